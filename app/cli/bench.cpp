@@ -1,0 +1,123 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "engine/core/parallel.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/photo.hpp"
+#include "engine/jobs/benchmark.hpp"
+#include "engine/jobs/workloads.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::cli {
+namespace {
+
+Size parse_size(const std::string& text) {
+    const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
+    const double width = parse_number(text.substr(0, cross)).value_or(0);
+    const double height = parse_number(text.substr(std::min(cross + 1, text.size()))).value_or(0);
+    if (width < 1 || height < 1 || width != std::floor(width) || height != std::floor(height)) {
+        throw UsageError(fmt::format("--size must be a width and a height, such as 6000x4000, not '{}'", text));
+    }
+    check_size(width, height);
+    return {int(width), int(height)};
+}
+
+io::Picture picture_to_time(const BenchArguments& arguments) {
+    const std::optional<Size> size = arguments.size ? std::optional(parse_size(*arguments.size)) : std::nullopt;
+    if (!arguments.image) {
+        return {jobs::test_pattern(size.value_or(Size{6000, 4000}))};
+    }
+    io::Picture picture = io::load_photo(to_path(*arguments.image)).picture;
+    if (size) {
+        picture.pixels = jobs::repeated(picture.pixels, *size);
+    }
+    return picture;
+}
+
+std::vector<filters::Recipe> recipes_to_time(const BenchArguments& arguments) {
+    const filters::Recipe given = make_recipe(arguments.recipe);
+    std::vector<filters::Recipe> recipes = arguments.suite ? jobs::filter_suite() : std::vector<filters::Recipe>();
+    if (!given.empty() || recipes.empty()) {
+        recipes.insert(recipes.begin(), given.empty() ? filters::Recipe{filters::Step::parse("hue")} : given);
+    }
+    return recipes;
+}
+
+Json to_json(const jobs::Timing& timing) {
+    Json passes = Json::array();
+    for (const auto& [name, milliseconds] : timing.passes) {
+        passes.push_back({{"name", name}, {"gpu_ms", milliseconds}});
+    }
+    return {{"name", timing.name},
+            {"cpu_ms", or_null(timing.cpu_ms)},
+            {"cpu_label", or_null(timing.cpu_label)},
+            {"gpu_ms", or_null(timing.gpu_ms)},
+            {"upload_ms", or_null(timing.upload_ms)},
+            {"download_ms", or_null(timing.download_ms)},
+            {"end_to_end_ms", or_null(timing.end_to_end_ms)},
+            {"end_to_end_unpooled_ms", or_null(timing.end_to_end_unpooled_ms)},
+            {"max_diff", or_null(timing.max_diff)},
+            {"passes", passes}};
+}
+
+template <class... Cells>
+void print_columns(const Cells&... cells) {
+    print_result(fmt::format("{:>9} {:>8} {:>8} {:>8} {:>10} {:>9} {:>9} {:>10} {:>4}  {}", cells...));
+}
+
+void print_row(const jobs::Timing& timing) {
+    const auto time = [](std::optional<double> value) {
+        return value ? fmt::format("{:.{}f}", *value, *value < 10 ? 3 : 1) : "-";
+    };
+    const auto times = [](std::optional<double> value) {
+        return value ? fmt::format("{:.{}f}x", *value, *value < 10 ? 2 : 0) : "-";
+    };
+    const bool emulated = timing.cpu_label == render::Renderer::shader_on_cpu_label;
+    print_columns(time(timing.cpu_ms), time(timing.upload_ms), time(timing.gpu_ms), time(timing.download_ms),
+                  time(timing.end_to_end_ms), time(timing.end_to_end_unpooled_ms), times(timing.compute_speedup()),
+                  times(timing.end_to_end_speedup()), timing.max_diff ? fmt::format("{:.3g}", *timing.max_diff) : "-",
+                  timing.name + (emulated ? " (" + timing.cpu_label + ")" : ""));
+}
+
+} // namespace
+
+ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common) {
+    const std::vector<filters::Recipe> recipes = recipes_to_time(arguments);
+    render::Renderer renderer(render::choose_device(common.device), parse_gpu_memory(common));
+    const std::optional<gpu::Adapter>& adapter = renderer.choice().adapter;
+    if (!adapter && !renderer.choice().note.empty()) {
+        print_message("there is no GPU to time: " + renderer.choice().note);
+    }
+    if (!adapter && arguments.no_cpu) {
+        throw UsageError("with --no-cpu and no GPU, there is nothing to time");
+    }
+    const io::Picture picture = picture_to_time(arguments);
+    const Size size = picture.pixels.size();
+    if (!common.json) {
+        print_result(fmt::format("CPU: {}, {} threads", platform::processor_name(), thread_count()));
+        print_result("GPU: " + (adapter ? adapter->label() : "none"));
+        print_result(fmt::format("{} x {} pixels; medians in ms; the largest difference in levels of 255", size.width,
+                                 size.height));
+        print_result("");
+        print_columns("", "GPU", "GPU", "GPU", "GPU", "the same,", "speed-up", "speed-up", "", "");
+        print_columns("CPU", "upload", "compute", "download", "end to end", "unpooled", "compute", "end to end", "diff",
+                      "steps");
+    }
+
+    Json rows = Json::array();
+    for (const filters::Recipe& recipe : recipes) {
+        const jobs::Timing timing = jobs::measure(renderer, picture, recipe, {.cpu = !arguments.no_cpu});
+        std::ranges::for_each(timing.warnings, print_message);
+        common.json ? rows.push_back(to_json(timing)) : print_row(timing);
+    }
+    if (common.json) {
+        print_json({{"cpu", {{"name", platform::processor_name()}, {"threads", thread_count()}}},
+                    {"gpu", adapter ? Json{{"name", adapter->name}, {"software", adapter->software()}} : Json()},
+                    {"width", size.width},
+                    {"height", size.height},
+                    {"rows", rows}});
+    }
+    return all_done;
+}
+
+} // namespace lorikeet::cli

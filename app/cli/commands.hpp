@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/filters/step.hpp"
+#include "engine/render/renderer.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Each command takes its arguments as typed and returns the exit status. main.cpp parses them.
+namespace lorikeet::cli {
+
+enum ExitStatus : std::uint8_t { all_done, some_failed, wrong_usage };
+
+/// Accepted after any command.
+struct CommonArguments {
+    std::string device = "auto";
+    std::string precision = "auto";
+    std::optional<std::string> gpu_memory;
+    bool json = false;
+};
+
+struct RecipeArguments {
+    std::vector<std::string> steps;
+};
+
+struct ApplyArguments {
+    std::vector<std::string> inputs;
+    std::string output;
+    RecipeArguments recipe;
+    std::optional<std::string> format;
+    std::optional<int> quality;
+    bool strip = false;
+    bool strip_gps = false;
+    bool overwrite = false;
+    bool skip_existing = false;
+};
+
+struct BenchArguments {
+    std::optional<std::string> image;
+    RecipeArguments recipe;
+    std::optional<std::string> size;
+    std::optional<std::string> suite;
+    bool no_cpu = false;
+};
+
+ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);
+ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
+ExitStatus run_filters(const CommonArguments& common);
+ExitStatus run_devices(const CommonArguments& common);
+
+// Shared by the commands. They throw UsageError.
+
+filters::Recipe make_recipe(const RecipeArguments& arguments);
+std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common);
+
+} // namespace lorikeet::cli

@@ -1,0 +1,37 @@
+#include "app/cli/commands.hpp"
+#include "engine/core/text.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::cli {
+
+filters::Recipe make_recipe(const RecipeArguments& arguments) {
+    filters::Recipe recipe;
+    for (const std::string& step : arguments.steps) {
+        filters::append(recipe, filters::Step::parse(step));
+    }
+    return recipe;
+}
+
+std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common) {
+    if (!common.gpu_memory) {
+        return std::nullopt;
+    }
+    const std::string text = lower_case(*common.gpu_memory);
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789. "), text.size());
+    const double number = parse_number(trimmed(text.substr(0, digits))).value_or(0);
+    const std::string unit = text.substr(digits);
+    double bytes = unit.empty() ? number : 0;
+    double scale = 1;
+    for (const std::string letter : {"k", "m", "g"}) {
+        scale *= 1024;
+        bytes = unit == letter || unit == letter + "b" || unit == letter + "ib" ? number * scale : bytes;
+    }
+    if (bytes < mebibyte || bytes > 1e15) {
+        throw UsageError(fmt::format("--gpu-memory must be a size of at least 1M, such as 64M or 2G, not '{}'",
+                                     *common.gpu_memory));
+    }
+    return static_cast<std::size_t>(bytes);
+}
+
+} // namespace lorikeet::cli

@@ -1,0 +1,108 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/output.hpp"
+#include "engine/core/text.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace lorikeet::cli {
+namespace {
+
+struct Arguments {
+    CommonArguments common;
+    ApplyArguments apply;
+    BenchArguments bench;
+};
+
+CLI::App& add_command(CLI::App& app, const char* name, const char* summary, CommonArguments& common) {
+    CLI::App& command = *app.add_subcommand(name, summary);
+    constexpr const char* group = "Options of every command";
+    command.add_option("--device", common.device, "auto, cpu, gpu, or an index or name from 'devices'")->group(group);
+    command.add_option("--precision", common.precision, "Filters compute in fp32 whichever is chosen")
+        ->check(CLI::IsMember({"auto", "fp32", "fp16"}))
+        ->group(group);
+    command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")->group(group);
+    command.add_flag("--json", common.json, "Print results as JSON")->group(group);
+    return command;
+}
+
+void add_recipe(CLI::App& command, RecipeArguments& recipe) {
+    command.add_option("-f,--filter", recipe.steps, "A step, such as hue:degrees=36; repeat for more")
+        ->type_name("STEP")
+        ->allow_extra_args(false);
+}
+
+void add_apply(CLI::App& command, ApplyArguments& apply) {
+    command.add_option("INPUT", apply.inputs, "Files, or folders to search")->required();
+    command.add_option("-o,--output", apply.output, "A file, or a folder (end it with / if it is new)")->required();
+    add_recipe(command, apply.recipe);
+    command.add_option("--format", apply.format, "Convert to jpg, png, tif, webp, avif or jxl")->type_name("EXT");
+    command.add_option("--quality", apply.quality, "For lossy formats; 90 unless given")->check(CLI::Range(1, 100));
+    command.add_flag("--strip-gps", apply.strip_gps, "Remove the position from the metadata")
+        ->excludes(command.add_flag("--strip", apply.strip, "Remove all metadata but the colour profile"));
+    command.add_flag("--skip-existing", apply.skip_existing, "Pass over files whose output exists")
+        ->excludes(command.add_flag("--overwrite", apply.overwrite, "Replace existing outputs, but never an input"));
+}
+
+void add_bench(CLI::App& command, BenchArguments& bench) {
+    command.add_option("IMAGE", bench.image, "A photo; a test pattern unless given");
+    add_recipe(command, bench.recipe);
+    command.add_option("--size", bench.size, "6000x4000 for the pattern unless given; a photo is repeated to fill it")
+        ->type_name("WxH");
+    command.add_option("--suite", bench.suite, "Time every filter")->check(CLI::IsMember({"filters"}));
+    command.add_flag("--no-cpu", bench.no_cpu, "Time the GPU only");
+}
+
+ExitStatus run(int argc, char** argv) {
+    Arguments arguments;
+    CommonArguments& common = arguments.common;
+    CLI::App app("Photo filters on any Vulkan GPU, or on none.", "lorikeet-cli");
+    app.set_version_flag("--version", "lorikeet-cli " LORIKEET_VERSION);
+    app.footer("Example:\n  lorikeet-cli apply photo.jpg -o out.jpg -f hue:degrees=36 -f blur:sigma=2\n\n"
+               "Exit status: 0 all done, 1 some work failed, 2 wrong usage.");
+    app.require_subcommand(0, 1);
+    CLI::App& apply = add_command(app, "apply", "Filter or convert photos", common);
+    CLI::App& bench = add_command(app, "bench", "Time the CPU against the GPU, and compare their pixels", common);
+    const CLI::App& filters = add_command(app, "filters", "List the filters and their settings", common);
+    const CLI::App& devices = add_command(app, "devices", "List the CPU and the Vulkan devices", common);
+    add_apply(apply, arguments.apply);
+    add_bench(bench, arguments.bench);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return all_done;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(std::string(error.what()) + "; see --help");
+    }
+
+    if (apply.parsed()) {
+        return run_apply(arguments.apply, common);
+    }
+    if (bench.parsed()) {
+        return run_bench(arguments.bench, common);
+    }
+    if (filters.parsed()) {
+        return run_filters(common);
+    }
+    if (devices.parsed()) {
+        return run_devices(common);
+    }
+    std::cerr << app.help();
+    return wrong_usage;
+}
+
+} // namespace
+} // namespace lorikeet::cli
+
+int main(int argc, char** argv) {
+    using namespace lorikeet;
+    try {
+        return cli::run(argc, argv);
+    } catch (const UsageError& error) {
+        cli::print_message(error.what());
+        return cli::wrong_usage;
+    } catch (const std::exception& error) {
+        cli::print_message(describe(error));
+        return cli::some_failed;
+    }
+}

@@ -1,0 +1,29 @@
+# Everything comes from the system; installer/packages.txt names the packages.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(VulkanHeaders REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
+pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
+
+# Debian ships OpenCV's CMake files only with all of its modules, and two are enough.
+find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+add_library(OpenCV::imgproc INTERFACE IMPORTED)
+target_include_directories(OpenCV::imgproc INTERFACE ${OPENCV_INCLUDE})
+target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
+
+if(LORIKEET_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
+endif()
+if(LORIKEET_TESTS)
+    find_package(GTest REQUIRED)
+endif()
+
+set(LORIKEET_COMMON_HEADERS
+    <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <variant>
+    <vector> <fmt/format.h>)

@@ -1,0 +1,29 @@
+# One library a folder. Each links only the folders that it may include, so a wrong include does not link.
+function(lorikeet_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    add_library(lorikeet_${name} STATIC ${sources})
+    target_link_libraries(lorikeet_${name} ${ARGN})
+    target_precompile_headers(lorikeet_${name} PRIVATE ${LORIKEET_COMMON_HEADERS})
+endfunction()
+
+lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc)
+
+lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms)
+
+lorikeet_layer(gpu PUBLIC lorikeet_core PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS}
+    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+target_precompile_headers(lorikeet_gpu PRIVATE <vulkan/vulkan_raii.hpp>)
+lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders)
+
+lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_gpu PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
+target_include_directories(lorikeet_filters PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
+
+lorikeet_layer(render PUBLIC lorikeet_filters)
+
+# Loading makes every pixel finite. Knowing that, GCC turns min and max into single instructions; with jump threading
+# it would first tangle them with the comparisons around them, and vectorise the tangle.
+set(pixel_loops -ffinite-math-only -fno-signed-zeros $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-thread-jumps>)
+target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
+target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
+
+lorikeet_layer(jobs PUBLIC lorikeet_render)

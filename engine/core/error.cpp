@@ -1,0 +1,19 @@
+#include "engine/core/error.hpp"
+
+#include "engine/core/text.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet {
+
+FileError::FileError(const std::filesystem::path& file, const std::string& cause)
+    : Error(fmt::format("{}: {}", to_utf8(file), cause)) {}
+
+FileError::FileError(const std::filesystem::path& file, int line, const std::string& cause)
+    : Error(fmt::format("{}:{}: {}", to_utf8(file), line, cause)) {}
+
+std::string describe(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
+
+} // namespace lorikeet

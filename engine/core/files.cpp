@@ -1,0 +1,138 @@
+#include "engine/core/files.hpp"
+
+#include "engine/core/error.hpp"
+#include "engine/core/memory.hpp"
+
+#include <fmt/format.h>
+
+#include <random>
+#include <system_error>
+
+namespace lorikeet {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* already_exists = "already exists, and was left as it is";
+
+/// Runs `action`, and turns a failure of the system into one that names the file.
+template <class Action>
+auto naming(const fs::path& path, const char* attempt, Action action) {
+    try {
+        return action();
+    } catch (const std::system_error& error) {
+        throw FileError(path, fmt::format("cannot be {}: {}", attempt, error.code().message()));
+    }
+}
+
+} // namespace
+
+platform::File open_input(const fs::path& path) {
+    return naming(path, "read", [&] {
+        const fs::file_status status = fs::status(path);
+        if (!fs::exists(status)) {
+            throw FileError(path, "no such file");
+        }
+        if (!fs::is_regular_file(status)) {
+            throw FileError(path, fs::is_directory(status) ? "is a folder, not a file" : "is not a regular file");
+        }
+        if (fs::file_size(path) == 0) {
+            throw FileError(path, "the file is empty");
+        }
+        return platform::File::open_for_reading(path);
+    });
+}
+
+std::string read_file(const fs::path& path, std::size_t limit) {
+    const platform::File file = open_input(path);
+    return naming(path, "read", [&] {
+        const std::uintmax_t size = fs::file_size(path);
+        if (size > limit) {
+            throw FileError(path, fmt::format("is larger than the limit of {} MiB", limit / mebibyte));
+        }
+        std::string bytes(size, '\0');
+        bytes.resize(file.read_start(bytes));
+        return bytes;
+    });
+}
+
+std::string read_text(const fs::path& path, std::size_t limit) {
+    std::string text = read_file(path, limit);
+    if (text.find('\0') != std::string::npos) {
+        throw FileError(path, "is not UTF-8 text; if it was saved as UTF-16 (\"Unicode\"), save it again as UTF-8");
+    }
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (text.starts_with(byte_order_mark)) {
+        text.erase(0, byte_order_mark.size());
+    }
+    return text;
+}
+
+PendingFile::PendingFile(fs::path destination, IfExists if_exists)
+    : destination_(std::move(destination)), if_exists_(if_exists), file_(create_draft()) {}
+
+PendingFile::~PendingFile() {
+    if (!draft_.empty()) {
+        std::error_code ignored;
+        fs::remove(draft_, ignored);
+        remove_empty_new_folders();
+    }
+}
+
+platform::File PendingFile::create_draft() {
+    return naming(destination_, "written", [&] {
+        if (fs::is_directory(destination_)) {
+            throw FileError(destination_, "is a folder");
+        }
+        if (if_exists_ == IfExists::fail && fs::exists(fs::symlink_status(destination_))) {
+            throw FileError(destination_, already_exists);
+        }
+        const fs::path folder = fs::absolute(destination_).parent_path();
+        for (fs::path missing = folder; !fs::exists(missing); missing = missing.parent_path()) {
+            ++new_folders_;
+        }
+        std::random_device random;
+        draft_ = folder / fmt::format(".lorikeet-{:08x}{:08x}.part", random(), random());
+        try {
+            fs::create_directories(folder);
+            return platform::File::create(draft_);
+        } catch (const std::system_error&) {
+            remove_empty_new_folders();
+            throw;
+        }
+    });
+}
+
+void PendingFile::remove_empty_new_folders() noexcept {
+    std::error_code ignored;
+    fs::path folder = draft_.parent_path();
+    for (int i = 0; i < new_folders_; ++i, folder = folder.parent_path()) {
+        if (fs::is_directory(fs::symlink_status(folder, ignored))) {
+            fs::remove(folder, ignored);
+        }
+    }
+}
+
+void PendingFile::write(std::string_view bytes) {
+    naming(destination_, "written", [&] { file_.write(bytes); });
+}
+
+void PendingFile::publish() {
+    naming(destination_, "written", [&] {
+        // Otherwise a power cut could leave the name on the disk without the contents.
+        file_.sync();
+        if (if_exists_ == IfExists::replace) {
+            fs::rename(draft_, destination_);
+        } else {
+            platform::rename_without_replacing(draft_, destination_);
+        }
+    });
+    draft_.clear();
+}
+
+void write_file(const fs::path& path, std::string_view bytes, IfExists if_exists) {
+    PendingFile file(path, if_exists);
+    file.write(bytes);
+    file.publish();
+}
+
+} // namespace lorikeet

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/core/platform.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+/// Reading and safe writing of whole files. Failures are FileError.
+namespace lorikeet {
+
+/// Opens a regular file that is not empty, or says what else is at `path`.
+platform::File open_input(const std::filesystem::path& path);
+
+/// Refuses a file of more than `limit` bytes without reading it.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// As read_file(), for UTF-8 text: drops a byte-order mark.
+std::string read_text(const std::filesystem::path& path, std::size_t limit);
+
+enum class IfExists : std::uint8_t { fail, replace };
+
+/// A file that appears complete or not at all. It is written under a hidden name beside its destination, and
+/// removed, with any folders made for it, unless it is published.
+class PendingFile {
+public:
+    /// Fails at once if the destination is taken or cannot be written.
+    PendingFile(std::filesystem::path destination, IfExists if_exists);
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile();
+
+    [[nodiscard]] const std::filesystem::path& destination() const { return destination_; }
+    [[nodiscard]] int descriptor() const { return file_.descriptor(); }
+    void write(std::string_view bytes);
+    void publish();
+
+private:
+    platform::File create_draft();
+    void remove_empty_new_folders() noexcept;
+
+    std::filesystem::path destination_;
+    IfExists if_exists_;
+    std::filesystem::path draft_;
+    int new_folders_ = 0;
+    platform::File file_;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes, IfExists if_exists);
+
+} // namespace lorikeet

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "engine/core/geometry.hpp"
+#include "engine/core/memory.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace lorikeet {
+
+enum class Depth : std::uint8_t { u8, u16, f32 };
+
+constexpr std::size_t bytes_per_pixel(Depth depth) {
+    return std::size_t{4} << static_cast<unsigned>(depth);
+}
+
+/// Calls `action` with a value of the type that holds one channel at this depth.
+template <class Action>
+decltype(auto) with_sample_type(Depth depth, Action&& action) {
+    if (depth == Depth::u8) {
+        return action(std::uint8_t{});
+    }
+    if (depth == Depth::u16) {
+        return action(std::uint16_t{});
+    }
+    return action(float{});
+}
+
+/// The sample that means white, or opaque.
+template <class Sample>
+constexpr Sample full_scale = std::is_integral_v<Sample> ? std::numeric_limits<Sample>::max() : Sample{1};
+
+template <class Sample>
+constexpr float to_unit(Sample sample) {
+    return static_cast<float>(sample) * (1.0F / full_scale<Sample>);
+}
+
+/// Integer samples clamp and round; NaN becomes 0.
+template <class Sample>
+constexpr Sample from_unit(float value) {
+    if constexpr (std::is_integral_v<Sample>) {
+        const float raised = value > 0.0F ? value : 0.0F;
+        const float clamped = raised < 1.0F ? raised : 1.0F;
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround does not vectorise
+        return static_cast<Sample>(static_cast<int>(clamped * full_scale<Sample> + 0.5F));
+    } else {
+        return value;
+    }
+}
+
+/// Larger images are refused, whether a file declares one or a step would make one.
+constexpr std::int64_t max_pixels = 500'000'000;
+constexpr int max_side = 1'000'000;
+
+/// Throws an Error if an image of this size is past the limits.
+void check_size(double width, double height);
+
+/// RGBA pixels with straight alpha. Copies share the pixels, as with std::span; so does part().
+class Image {
+public:
+    /// Rows start at multiples of this many pixels, so that a GPU thread can move 16 bytes at once.
+    static constexpr int row_alignment = 4;
+
+    Image() = default;
+    /// The pixels are not initialised.
+    Image(Size size, Depth depth, Allocator& allocator = *heap());
+
+    [[nodiscard]] bool empty() const { return block_ == nullptr; }
+    [[nodiscard]] Size size() const { return size_; }
+    [[nodiscard]] int width() const { return size_.width; }
+    [[nodiscard]] int height() const { return size_.height; }
+    [[nodiscard]] Depth depth() const { return depth_; }
+    /// Bytes from one row to the next.
+    [[nodiscard]] std::size_t stride() const { return stride_; }
+    [[nodiscard]] const Block& block() const { return *block_; }
+
+    /// A promise that every alpha is full, which lets filters skip that channel.
+    [[nodiscard]] bool opaque() const { return opaque_; }
+    void set_opaque(bool opaque) { opaque_ = opaque; }
+
+    template <class Sample = std::byte>
+    [[nodiscard]] Sample* row(int y) const {
+        return reinterpret_cast<Sample*>(first_ + static_cast<std::size_t>(y) * stride_);
+    }
+
+    [[nodiscard]] Image part(const Rect& rect) const;
+
+    /// An image laid over `block`, starting `offset` bytes in.
+    static Image within(std::shared_ptr<Block> block, std::size_t offset, Size size, Depth depth);
+    static std::size_t bytes_needed(Size size, Depth depth);
+
+private:
+    std::shared_ptr<Block> block_;
+    std::byte* first_ = nullptr;
+    std::size_t stride_ = 0;
+    Size size_;
+    Depth depth_ = Depth::u8;
+    bool opaque_ = false;
+};
+
+/// The images must agree in size and depth.
+void copy_pixels(const Image& from, const Image& to);
+
+[[nodiscard]] Image clone(const Image& image, Allocator& allocator = *heap());
+
+/// Whether every alpha is full, found by looking.
+bool is_opaque(const Image& image);
+bool is_grey(const Image& image);
+
+/// The largest difference in any channel between two images of one size, in levels of 255.
+double largest_difference(const Image& a, const Image& b);
+
+} // namespace lorikeet

@@ -1,0 +1,116 @@
+#include "engine/core/parallel.hpp"
+
+#include <opencv2/core/utility.hpp>
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace lorikeet {
+namespace {
+
+thread_local bool inside_task = false;
+
+struct Loop {
+    const std::function<void(int)>* task;
+    int count;
+    std::atomic<int> next = 0;
+    int helpers = 0;
+    std::exception_ptr failure;
+};
+
+class ThreadPool {
+public:
+    ThreadPool() {
+        // OpenCV is called from inside our tasks, so threads of its own would only compete with them.
+        cv::setNumThreads(0);
+        for (int i = 1; i < thread_count(); ++i) {
+            threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+        }
+    }
+
+    void run(Loop& loop) {
+        std::unique_lock lock(mutex_);
+        open_.push_back(&loop);
+        opened_.notify_all();
+        work_on(loop, lock);
+        left_.wait(lock, [&] { return loop.helpers == 0; });
+    }
+
+private:
+    void serve(const std::stop_token& stop) {
+        std::unique_lock lock(mutex_);
+        while (opened_.wait(lock, stop, [&] { return !open_.empty(); })) {
+            Loop& loop = *open_.back();
+            ++loop.helpers;
+            work_on(loop, lock);
+            if (--loop.helpers == 0) {
+                left_.notify_all();
+            }
+        }
+    }
+
+    void work_on(Loop& loop, std::unique_lock<std::mutex>& lock) {
+        lock.unlock();
+        std::exception_ptr failure;
+        inside_task = true;
+        try {
+            for (int i = loop.next++; i < loop.count; i = loop.next++) {
+                (*loop.task)(i);
+            }
+        } catch (...) {
+            failure = std::current_exception();
+            loop.next = loop.count;
+        }
+        inside_task = false;
+        lock.lock();
+        if (!loop.failure) {
+            loop.failure = failure;
+        }
+        std::erase(open_, &loop);
+    }
+
+    std::mutex mutex_;
+    std::condition_variable_any opened_;
+    std::condition_variable left_;
+    std::vector<Loop*> open_;
+    std::vector<std::jthread> threads_;
+};
+
+} // namespace
+
+int thread_count() {
+    // Unlike std::thread's count, this one respects affinity masks and container quotas.
+    static const int count = cv::getNumberOfCPUs();
+    return count;
+}
+
+void parallel_for(int count, const std::function<void(int)>& task) {
+    static ThreadPool pool;
+    if (count <= 1 || inside_task) {
+        for (int i = 0; i < count; ++i) {
+            task(i);
+        }
+        return;
+    }
+    Loop loop{.task = &task, .count = count};
+    pool.run(loop);
+    if (loop.failure) {
+        std::rethrow_exception(loop.failure);
+    }
+}
+
+void parallel_rows(Size size, const std::function<void(int)>& task) {
+    constexpr int band_pixels = 1 << 16;
+    const int band = divide_up(band_pixels, size.width);
+    parallel_for(divide_up(size.height, band), [&](int index) {
+        for (int y = index * band; y < std::min((index + 1) * band, size.height); ++y) {
+            task(y);
+        }
+    });
+}
+
+} // namespace lorikeet

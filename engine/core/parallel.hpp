@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/core/geometry.hpp"
+
+#include <functional>
+
+/// The program's one pool of CPU threads.
+namespace lorikeet {
+
+/// How many threads share the work, the caller's included.
+int thread_count();
+
+/// Calls `task` for 0 to count - 1 and returns when all are done. The first exception stops the rest and is thrown
+/// here. A call from inside a task runs on that task's thread.
+void parallel_for(int count, const std::function<void(int)>& task);
+
+/// Calls `task` for each row of an image of this size, in bands long enough to be worth a thread.
+void parallel_rows(Size size, const std::function<void(int)>& task);
+
+} // namespace lorikeet

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+/// What the standard library cannot do portably. Failures are std::system_error.
+namespace lorikeet::platform {
+
+/// An open file descriptor.
+class File {
+public:
+    static File open_for_reading(const std::filesystem::path& path);
+    /// Fails if the name is taken.
+    static File create(const std::filesystem::path& path);
+
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File();
+
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+    /// Fills `buffer` from the start of the file; returns fewer bytes only if the file is shorter.
+    [[nodiscard]] std::size_t read_start(std::span<char> buffer) const;
+    void write(std::string_view bytes) const;
+    /// Returns once the contents are on the disk.
+    void sync() const;
+
+private:
+    explicit File(int descriptor);
+
+    int descriptor_;
+};
+
+/// An atomic rename that fails with `file_exists` rather than replace `to`.
+void rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Equal for two paths exactly when they lead to one file; nothing if there is no such file.
+std::optional<std::string> file_identity(const std::filesystem::path& path);
+
+/// An environment variable that is set and not empty.
+std::optional<std::string> environment(const char* name);
+
+/// Where this user's disposable files go; empty if there is no such place.
+std::filesystem::path cache_folder();
+
+std::string processor_name();
+
+void prefer_huge_pages(std::span<std::byte> memory);
+
+} // namespace lorikeet::platform

@@ -1,0 +1,114 @@
+#include "engine/core/platform.hpp"
+#include "engine/core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace lorikeet::platform {
+namespace {
+
+template <class Result>
+Result checked(Result result) {
+    if (result < 0) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    return result;
+}
+
+} // namespace
+
+File::File(int descriptor) : descriptor_(checked(descriptor)) {}
+
+File::~File() {
+    ::close(descriptor_);
+}
+
+File File::open_for_reading(const std::filesystem::path& path) {
+    return File(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+File File::create(const std::filesystem::path& path) {
+    return File(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+std::size_t File::read_start(std::span<char> buffer) const {
+    std::size_t done = 0;
+    while (done < buffer.size()) {
+        const ssize_t count = checked(::pread(descriptor_, &buffer[done], buffer.size() - done, off_t(done)));
+        if (count == 0) {
+            break;
+        }
+        done += std::size_t(count);
+    }
+    return done;
+}
+
+void File::write(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        bytes.remove_prefix(std::size_t(checked(::write(descriptor_, bytes.data(), bytes.size()))));
+    }
+}
+
+void File::sync() const {
+    checked(::fdatasync(descriptor_));
+}
+
+void rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to) {
+    const int result = ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+    if (result == 0 || (errno != EINVAL && errno != ENOSYS)) {
+        checked(result);
+        return;
+    }
+    // NFS has no such rename, but a new hard link is just as atomic.
+    checked(::link(from.c_str(), to.c_str()));
+    ::unlink(from.c_str());
+}
+
+std::optional<std::string> file_identity(const std::filesystem::path& path) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0) {
+        return std::nullopt;
+    }
+    return fmt::format("{}:{}", status.st_dev, status.st_ino);
+}
+
+std::optional<std::string> environment(const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::filesystem::path cache_folder() {
+    if (const auto cache = environment("XDG_CACHE_HOME")) {
+        return to_path(*cache) / "lorikeet";
+    }
+    if (const auto home = environment("HOME")) {
+        return to_path(*home) / ".cache" / "lorikeet";
+    }
+    return {};
+}
+
+std::string processor_name() {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+        if (line.starts_with("model name")) {
+            return std::string(trimmed(std::string_view(line).substr(line.find(':') + 1)));
+        }
+    }
+    return "CPU";
+}
+
+void prefer_huge_pages(std::span<std::byte> memory) {
+    ::madvise(memory.data(), memory.size(), MADV_HUGEPAGE);
+}
+
+} // namespace lorikeet::platform

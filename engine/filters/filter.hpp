@@ -1,0 +1,81 @@
+#pragma once
+
+#include "engine/filters/operation.hpp"
+#include "engine/filters/param.hpp"
+#include "engine/io/profile.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace lorikeet::filters {
+
+/// What a filter made of its `file`. It is read once, when the step is made.
+struct Attachment {
+    Attachment() = default;
+    Attachment(const Attachment&) = delete;
+    Attachment& operator=(const Attachment&) = delete;
+    virtual ~Attachment() = default;
+
+    /// Settings that the file declares.
+    std::vector<Param> params;
+};
+
+/// All that a filter may know when it builds its operations.
+struct Context : Settings {
+    /// Of the input and the output, as they are being rendered.
+    Size size;
+    Size output_size;
+    /// Rendered pixels to a full-size pixel: lengths in the settings are multiplied by it.
+    double scale = 1;
+    Size full_size;
+    bool opaque = true;
+    io::Profile profile;
+    /// What Filter::measure returned.
+    TableData statistics;
+    std::shared_ptr<const Attachment> attachment;
+
+    template <class Kind>
+    [[nodiscard]] const Kind& attached() const {
+        return dynamic_cast<const Kind&>(*attachment);
+    }
+};
+
+enum class Category : std::uint8_t { tone, color, detail, effect, geometry };
+
+/// The one declaration of a filter. Only the fields up to `build` are required.
+struct Filter {
+    std::string_view name;
+    std::string_view title;
+    Category category = Category::color;
+    std::string_view help;
+    std::vector<Param> params;
+    Operations (*build)(const Context&) = nullptr;
+
+    /// Settings that show the filter at work, as typed after `name:`, for the reference page and benchmarks.
+    std::string_view example;
+    /// Throws a UsageError if settings that are each in range do not go together.
+    void (*check)(const Settings&) = nullptr;
+    /// For a filter that may change the size; it then has no `mix`. In full-size pixels.
+    Size (*output_size)(const Settings&, Size input) = nullptr;
+    io::Profile (*output_profile)(const Settings&, const Attachment*) = nullptr;
+    /// Reads `file`. Throws FileError.
+    std::shared_ptr<const Attachment> (*load)(const std::filesystem::path&) = nullptr;
+    bool file_is_optional = false;
+    /// Looks at a float sample of the step's whole input, which is the same whatever the zoom, tile or device.
+    std::vector<float> (*measure)(const Settings&, const Image& sample) = nullptr;
+    /// Rounding may put a pixel that sits on a threshold on either side, so back ends may differ on a few.
+    bool has_threshold = false;
+};
+
+/// Every filter, in the order of the reference page.
+std::span<const Filter> registry();
+
+/// Throws a UsageError that names the nearest filter.
+const Filter& find_filter(std::string_view name);
+
+std::string_view category_name(Category category);
+
+} // namespace lorikeet::filters

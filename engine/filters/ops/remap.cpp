@@ -1,0 +1,74 @@
+#include "engine/filters/ops/remap.hpp"
+
+#include "engine/filters/ops/shared_function.hpp"
+
+#include <cstring>
+
+namespace lorikeet::shaders {
+#include "filters/remap.glsl"
+}
+
+namespace lorikeet::filters {
+namespace {
+
+TableData tabulate(int length, const Mapping& mapping) {
+    std::vector<float> table(static_cast<std::size_t>(length));
+    for (int i = 0; i < length; ++i) {
+        table[std::size_t(i)] = float(mapping(i));
+    }
+    return make_table(std::move(table));
+}
+
+/// The first input coordinate that a span of the output reads, and the one after the last.
+std::pair<int, int> extent(const TableData& table, int begin, int end) {
+    const int first = int((*table)[std::size_t(begin)]);
+    const int last = int((*table)[std::size_t(end - 1)]);
+    return {std::min(first, last), std::max(first, last) + 1};
+}
+
+template <std::size_t PixelBytes>
+void move_stored(const Image& in, const float* of_x, const float* of_y, bool transposed, const Image& out) {
+    const std::size_t x_step = transposed ? in.stride() : PixelBytes;
+    const std::size_t y_step = transposed ? PixelBytes : in.stride();
+    std::vector<std::size_t> offsets(static_cast<std::size_t>(out.width()));
+    bool adjacent = true;
+    for (std::size_t x = 0; x < offsets.size(); ++x) {
+        offsets[x] = std::size_t(of_x[x]) * x_step;
+        adjacent = adjacent && offsets[x] == offsets[0] + x * PixelBytes;
+    }
+    for (int y = 0; y < out.height(); ++y) {
+        const std::byte* const line = in.row(0) + std::size_t(of_y[y]) * y_step;
+        std::byte* to = out.row(y);
+        if (adjacent) {
+            std::memcpy(to, line + offsets[0], offsets.size() * PixelBytes);
+            continue;
+        }
+        for (const std::size_t offset : offsets) {
+            std::memcpy(to, line + offset, PixelBytes);
+            to += PixelBytes;
+        }
+    }
+}
+
+} // namespace
+
+AreaOp remap(Size output, const Mapping& of_x, const Mapping& of_y, bool transposed) {
+    const TableData xs = tabulate(output.width, of_x);
+    const TableData ys = tabulate(output.height, of_y);
+    const auto reads = [=](const Rect& rect) {
+        const auto [u0, u1] = extent(xs, rect.x, rect.right());
+        const auto [v0, v1] = extent(ys, rect.y, rect.bottom());
+        return transposed ? Rect::between(v0, u0, v1, u1) : Rect::between(u0, v0, u1, v1);
+    };
+    const auto stored = [=](const Image& in, const Rect& rect, const Image& out) {
+        with_sample_type(in.depth(), [&]<class Sample>(Sample) {
+            move_stored<4 * sizeof(Sample)>(in, xs->data() + rect.x, ys->data() + rect.y, transposed, out);
+        });
+        return true;
+    };
+    return gathering<shaders::remap>(
+        "remap", {.size = output, .reads = reads, .weighs_alpha = false, .cost = 4, .cpu_stored = stored}, xs, ys,
+        int(transposed));
+}
+
+} // namespace lorikeet::filters

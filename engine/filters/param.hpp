@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace lorikeet::filters {
+
+enum class ParamType : std::uint8_t { number, integer, boolean, choice, list, file };
+
+/// Numbers and integers are doubles; a choice and a file are text.
+using Value = std::variant<double, bool, std::string, std::vector<double>>;
+
+/// One setting of a filter. Controls, `-f` keys, presets and the reference page all come from this.
+struct Param {
+    std::string name;
+    ParamType type = ParamType::number;
+    std::string help;
+    Value initial;
+    /// A step changes nothing when each of its settings that has a neutral value is at it.
+    std::optional<Value> neutral;
+    /// For a list, of each entry.
+    double min = 0;
+    double max = 0;
+    std::string unit;
+    std::vector<std::string> choices;
+};
+
+struct Range {
+    double min = 0;
+    double max = 0;
+    double initial = 0;
+    std::optional<double> neutral;
+    std::string_view unit;
+};
+
+Param number(std::string name, const Range& range, std::string help);
+Param integer(std::string name, const Range& range, std::string help);
+Param boolean(std::string name, bool initial, std::string help);
+/// The first choice is the default.
+Param choice(std::string name, std::vector<std::string> choices, std::string help);
+Param list(std::string name, double min, double max, std::vector<double> initial, std::string help);
+/// A list whose default changes nothing.
+Param neutral_list(std::string name, double min, double max, std::vector<double> initial, std::string help);
+/// Named `file`.
+Param file(std::string help);
+
+std::string_view type_name(ParamType type);
+
+/// "0 to 200 px", or the choices; empty for a file.
+std::string range_text(const Param& param);
+
+/// As it is typed after `key=`.
+std::string to_text(const Value& value);
+
+/// These two throw a UsageError that says what `param` accepts.
+Value parse_value(const Param& param, std::string_view text);
+void check_value(const Param& param, const Value& value);
+
+/// The values of a step, by name.
+class Settings {
+public:
+    [[nodiscard]] const Value& at(std::string_view name) const;
+    void set(const std::string& name, Value value) { values_.insert_or_assign(name, std::move(value)); }
+
+    [[nodiscard]] double number(std::string_view name) const { return std::get<double>(at(name)); }
+    [[nodiscard]] int integer(std::string_view name) const { return static_cast<int>(number(name)); }
+    [[nodiscard]] bool flag(std::string_view name) const { return std::get<bool>(at(name)); }
+    [[nodiscard]] const std::string& text(std::string_view name) const { return std::get<std::string>(at(name)); }
+    [[nodiscard]] const std::vector<double>& list(std::string_view name) const {
+        return std::get<std::vector<double>>(at(name));
+    }
+
+    bool operator==(const Settings&) const = default;
+
+private:
+    std::map<std::string, Value, std::less<>> values_;
+};
+
+} // namespace lorikeet::filters

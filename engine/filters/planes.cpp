@@ -1,0 +1,28 @@
+#include "engine/filters/planes.hpp"
+
+namespace lorikeet::filters {
+namespace {
+
+Allocator& scratch_pool(std::size_t size) {
+    // Small blocks stay with their thread, and so in its core's cache.
+    thread_local const std::shared_ptr<Allocator> own = make_pool(heap(), 16 * mebibyte);
+    static const std::shared_ptr<Allocator> shared = make_pool(heap(), 192 * mebibyte);
+    return size <= 4 * mebibyte ? *own : *shared;
+}
+
+/// An odd number of cache lines, so that the rows of a column do not all fall into one cache set.
+int padded_width(int width) {
+    constexpr int line = 16;
+    return (divide_up(width, line) | 1) * line;
+}
+
+} // namespace
+
+Planes::Planes(const Rect& rect, int channels)
+    : rect_(rect), channels_(channels), channel_stride_(padded_width(rect.width)) {
+    const std::size_t size = sizeof(float) * std::size_t(stride()) * std::size_t(rect.height);
+    block_ = scratch_pool(size).allocate(size);
+    first_ = reinterpret_cast<float*>(block_->bytes().data());
+}
+
+} // namespace lorikeet::filters

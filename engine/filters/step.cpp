@@ -1,0 +1,178 @@
+#include "engine/filters/step.hpp"
+
+#include "engine/core/error.hpp"
+#include "engine/core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace lorikeet::filters {
+namespace {
+
+/// Runs `action`, and says in a UsageError which filter it was about.
+template <class Action>
+void about(const Filter& filter, Action action) {
+    try {
+        action();
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}: {}", filter.name, error.what()));
+    }
+}
+
+std::vector<std::string_view> split_outside_quotes(std::string_view text) {
+    std::vector<std::string_view> parts;
+    bool quoted = false;
+    std::size_t start = 0;
+    for (std::size_t i = 0; i <= text.size(); ++i) {
+        if (i == text.size() || (text[i] == ',' && !quoted)) {
+            parts.push_back(trimmed(text.substr(start, i - start)));
+            start = i + 1;
+        } else if (text[i] == '"') {
+            quoted = !quoted;
+        }
+    }
+    if (quoted) {
+        throw UsageError("a double quote is not closed");
+    }
+    std::erase(parts, "");
+    return parts;
+}
+
+std::map<std::string, std::string> split_settings(std::string_view text) {
+    std::map<std::string, std::string> settings;
+    for (const std::string_view part : split_outside_quotes(text)) {
+        const std::size_t equals = part.find('=');
+        if (equals == std::string_view::npos) {
+            const bool after_comma = !settings.empty() && parse_number(words(part).front());
+            throw UsageError(fmt::format("'{}' is not key=value{}", part,
+                                         after_comma ? "; write decimals with a point, and lists with spaces" : ""));
+        }
+        std::string_view value = trimmed(part.substr(equals + 1));
+        if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"')) {
+            value = value.substr(1, value.size() - 2);
+        }
+        const std::string key(trimmed(part.substr(0, equals)));
+        if (!settings.emplace(key, value).second) {
+            throw UsageError(fmt::format("{} is given twice", key));
+        }
+    }
+    return settings;
+}
+
+} // namespace
+
+std::vector<Param> params_of(const Filter& filter) {
+    std::vector<Param> params = filter.params;
+    if (filter.output_size == nullptr) {
+        params.push_back(number("mix", {.min = 0, .max = 1, .initial = 1}, "How much of the result to use."));
+    }
+    return params;
+}
+
+Step::Step(const Filter& filter, const std::filesystem::path& file) : filter_(&filter) {
+    if (filter.load != nullptr && !file.empty()) {
+        attachment_ = filter.load(file);
+    } else if (filter.load != nullptr && !filter.file_is_optional) {
+        throw UsageError(fmt::format("{0}: needs a file, as in {0}:file=NAME", filter.name));
+    }
+    for (const Param& declared : params()) {
+        settings_.set(declared.name, declared.initial);
+    }
+    if (attachment_) {
+        settings_.set("file", to_utf8(std::filesystem::absolute(file)));
+    }
+}
+
+Step Step::parse(std::string_view text) {
+    const std::size_t colon = std::min(text.find(':'), text.size());
+    const Filter& filter = find_filter(trimmed(text.substr(0, colon)));
+    std::map<std::string, std::string> typed;
+    about(filter, [&] { typed = split_settings(text.substr(std::min(colon + 1, text.size()))); });
+    const auto file = filter.load != nullptr ? typed.extract("file") : decltype(typed)::node_type();
+    Step step(filter, file ? to_path(file.mapped()) : "");
+    std::vector<std::pair<std::string, Value>> changes;
+    for (const auto& setting : typed) {
+        const Param declared = step.param(setting.first);
+        about(filter, [&] { changes.emplace_back(declared.name, parse_value(declared, setting.second)); });
+    }
+    step.set(changes);
+    return step;
+}
+
+std::vector<Param> Step::params() const {
+    std::vector<Param> all = params_of(*filter_);
+    if (attachment_) {
+        all.insert(all.begin() + std::ssize(filter_->params), attachment_->params.begin(), attachment_->params.end());
+    }
+    return all;
+}
+
+Param Step::param(std::string_view name) const {
+    std::vector<std::string> names;
+    for (const Param& declared : params()) {
+        if (declared.name == name) {
+            return declared;
+        }
+        names.push_back(declared.name);
+    }
+    throw UsageError(fmt::format("{}: there is no setting '{}'; the nearest is '{}' (of {})", filter_->name, name,
+                                 nearest(name, names), join(names, ", ")));
+}
+
+void Step::set(const std::vector<std::pair<std::string, Value>>& changes) {
+    Settings changed = settings_;
+    for (const auto& change : changes) {
+        const Param declared = param(change.first);
+        about(*filter_, [&] { check_value(declared, change.second); });
+        changed.set(change.first, change.second);
+    }
+    if (filter_->check != nullptr) {
+        about(*filter_, [&] { filter_->check(changed); });
+    }
+    settings_ = std::move(changed);
+}
+
+double Step::mix() const {
+    return filter_->output_size == nullptr ? settings_.number("mix") : 1;
+}
+
+bool Step::is_neutral() const {
+    bool can_be = false;
+    bool differs = false;
+    for (const Param& declared : filter_->params) {
+        can_be = can_be || declared.neutral;
+        differs = differs || (declared.neutral && settings_.at(declared.name) != *declared.neutral);
+    }
+    return mix() == 0 || (can_be && !differs);
+}
+
+std::string Step::text() const {
+    std::vector<std::string> changed;
+    for (const Param& declared : params()) {
+        if (const Value& value = settings_.at(declared.name); value != declared.initial) {
+            const std::string typed = to_text(value);
+            const std::string_view quote = typed.find(',') == std::string::npos ? "" : "\"";
+            changed.push_back(fmt::format("{0}={1}{2}{1}", declared.name, quote, typed));
+        }
+    }
+    return fmt::format("{}{}{}", filter_->name, changed.empty() ? "" : ":", join(changed, ","));
+}
+
+Step example_step(const Filter& filter) {
+    return Step::parse(fmt::format("{}:{}", filter.name, filter.example));
+}
+
+void append(Recipe& recipe, Step step) {
+    std::set<std::string> taken{""};
+    for (const Step& other : recipe) {
+        taken.insert(other.id);
+    }
+    for (int count = 1; taken.contains(step.id); ++count) {
+        step.id = fmt::format("{}-{}", step.filter().name, count);
+    }
+    recipe.push_back(std::move(step));
+}
+
+} // namespace lorikeet::filters

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/filters/filter.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lorikeet::filters {
+
+/// A filter with valid settings.
+class Step {
+public:
+    /// With default settings. `file` is read now, and may add settings. Throws UsageError or FileError.
+    explicit Step(const Filter& filter, const std::filesystem::path& file = {});
+
+    /// From `name` or `name:key=value,key=value`.
+    static Step parse(std::string_view text);
+
+    [[nodiscard]] const Filter& filter() const { return *filter_; }
+    [[nodiscard]] const Settings& settings() const { return settings_; }
+    [[nodiscard]] const std::shared_ptr<const Attachment>& attachment() const { return attachment_; }
+    /// The filter's, then its file's, then `mix`.
+    [[nodiscard]] std::vector<Param> params() const;
+    /// Throws a UsageError that names the nearest key.
+    [[nodiscard]] Param param(std::string_view name) const;
+
+    /// Changes settings other than `file`, all or none. Throws UsageError.
+    void set(const std::vector<std::pair<std::string, Value>>& changes);
+    void set(const std::string& name, Value value) { set({{name, std::move(value)}}); }
+
+    /// How much of the result is used, from 0 to 1.
+    [[nodiscard]] double mix() const;
+    [[nodiscard]] bool is_neutral() const;
+    /// As parse() takes it, without the settings that are at their defaults.
+    [[nodiscard]] std::string text() const;
+
+    /// Names the step within its recipe.
+    std::string id;
+    bool enabled = true;
+
+private:
+    const Filter* filter_;
+    Settings settings_;
+    std::shared_ptr<const Attachment> attachment_;
+};
+
+/// Steps, in the order that they run.
+using Recipe = std::vector<Step>;
+
+/// Adds a step, with an id that no other has.
+void append(Recipe& recipe, Step step);
+
+/// The filter with its Filter::example settings.
+Step example_step(const Filter& filter);
+
+/// The settings of a step whose file, if any, declares none.
+std::vector<Param> params_of(const Filter& filter);
+
+} // namespace lorikeet::filters

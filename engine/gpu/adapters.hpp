@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace lorikeet::gpu {
+
+/// Best first.
+enum class AdapterKind : std::uint8_t { discrete, integrated, other, software };
+
+/// A Vulkan device that could be opened.
+struct Adapter {
+    int index = 0;
+    std::string name;
+    AdapterKind kind = AdapterKind::other;
+    std::string driver;
+    std::string vulkan_version;
+    std::uint64_t memory = 0;
+
+    [[nodiscard]] bool software() const { return kind == AdapterKind::software; }
+    /// The name, with a note if it is no real GPU.
+    [[nodiscard]] std::string label() const { return software() ? name + " (software)" : name; }
+};
+
+struct Adapters {
+    std::vector<Adapter> usable;
+    /// Why there are none, if so.
+    std::string problem;
+};
+
+/// Loads Vulkan on the first call. A missing loader or driver is a `problem`, not an exception.
+const Adapters& adapters();
+
+} // namespace lorikeet::gpu

@@ -1,0 +1,159 @@
+#include "engine/gpu/device.hpp"
+
+#include "engine/core/platform.hpp"
+#include "engine/gpu/compiler.hpp"
+#include "engine/gpu/vulkan.hpp"
+
+#include <optional>
+
+namespace lorikeet::gpu {
+namespace {
+
+std::array<Queue, phase_count> choose_queues(const vk::raii::PhysicalDevice& physical) {
+    using enum vk::QueueFlagBits;
+    const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
+    const auto find = [&](vk::QueueFlags wanted, vk::QueueFlags unwanted) -> std::optional<Queue> {
+        for (std::uint32_t i = 0; i < families.size(); ++i) {
+            if ((families[i].queueFlags & wanted) == wanted && !(families[i].queueFlags & unwanted)) {
+                return Queue{.family = i, .timestamp_bits = families[i].timestampValidBits};
+            }
+        }
+        return std::nullopt;
+    };
+    const std::optional<Queue> compute = find(eCompute, {});
+    if (!compute) {
+        throw DeviceError("the device cannot run compute shaders");
+    }
+    std::array<Queue, phase_count> queues{*compute, *compute, *compute};
+    // Families that only copy are the copy engines, which run beside the shaders and beside each other.
+    const std::optional<Queue> copy = find(eTransfer, ~(eTransfer | eSparseBinding | eProtected));
+    if (copy && copy->timestamp_bits > 0) {
+        queues[uploading] = *copy;
+        if (families[copy->family].queueCount > 1) {
+            queues[downloading] = *copy;
+            queues[downloading].index = 1;
+        }
+    }
+    return queues;
+}
+
+vk::raii::Device open_device(const vk::raii::PhysicalDevice& physical, const std::array<Queue, phase_count>& queues) {
+    std::map<std::uint32_t, std::uint32_t> counts;
+    for (const Queue& queue : queues) {
+        counts[queue.family] = std::max(counts[queue.family], queue.index + 1);
+    }
+    const std::array priorities{0.5F, 0.5F};
+    std::vector<vk::DeviceQueueCreateInfo> queue_infos;
+    queue_infos.reserve(counts.size());
+    for (const auto& [family, count] : counts) {
+        queue_infos.emplace_back(vk::DeviceQueueCreateFlags{}, family, count, priorities.data());
+    }
+    // Every Vulkan 1.2 device has this. Copy queues cannot reset their own timestamps.
+    const auto features = vk::PhysicalDeviceVulkan12Features().setHostQueryReset(VK_TRUE);
+    return {physical, vk::DeviceCreateInfo().setQueueCreateInfos(queue_infos).setPNext(&features)};
+}
+
+vk::raii::DescriptorSetLayout make_set_layout(const vk::raii::Device& device) {
+    std::array<vk::DescriptorSetLayoutBinding, binding_count> bindings;
+    for (std::uint32_t i = 0; i < binding_count; ++i) {
+        const auto type = i == 0 ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
+        bindings.at(i) = vk::DescriptorSetLayoutBinding(i, type, 1, vk::ShaderStageFlagBits::eCompute);
+    }
+    return {device, vk::DescriptorSetLayoutCreateInfo({}, bindings)};
+}
+
+vk::raii::PipelineLayout make_pipeline_layout(const vk::raii::Device& device, vk::DescriptorSetLayout set_layout) {
+    const vk::PushConstantRange push(vk::ShaderStageFlagBits::eCompute, 0, push_constant_bytes);
+    return {device, vk::PipelineLayoutCreateInfo({}, set_layout, push)};
+}
+
+Limits read_limits(const vk::raii::PhysicalDevice& physical) {
+    const auto chain = physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties>();
+    const vk::PhysicalDeviceLimits& limits = chain.get<vk::PhysicalDeviceProperties2>().properties.limits;
+    return {
+        .storage_range = limits.maxStorageBufferRange,
+        .uniform_range = limits.maxUniformBufferRange,
+        .allocation = chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize,
+        .groups = {limits.maxComputeWorkGroupCount[0], limits.maxComputeWorkGroupCount[1]},
+    };
+}
+
+class HostAllocator final : public Allocator {
+public:
+    HostAllocator(std::shared_ptr<Context> context, std::size_t largest)
+        : context_(std::move(context)), largest_(largest) {}
+
+    std::shared_ptr<Block> allocate(std::size_t size) override {
+        if (size > largest_) {
+            return heap()->allocate(size);
+        }
+        try {
+            return std::make_shared<Buffer>(context_, size, Buffer::Place::host);
+        } catch (const DeviceError&) {
+            return heap()->allocate(size);
+        }
+    }
+
+private:
+    std::shared_ptr<Context> context_;
+    std::size_t largest_;
+};
+
+} // namespace
+
+Context::Context(const Adapter& adapter)
+    : limits(physical_device(adapter).getProperties().limits), memory(physical_device(adapter).getMemoryProperties()),
+      queues(choose_queues(physical_device(adapter))), device(open_device(physical_device(adapter), queues)),
+      set_layout(make_set_layout(device)), pipeline_layout(make_pipeline_layout(device, *set_layout)) {}
+
+Kernel::Kernel(std::shared_ptr<Context> context, std::span<const std::uint32_t> spirv) : context_(std::move(context)) {
+    translating_errors([&] {
+        const vk::raii::ShaderModule shader(context_->device, {{}, spirv.size_bytes(), spirv.data()});
+        const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *shader, "main");
+        pipeline_ = vk::raii::Pipeline(context_->device, nullptr,
+                                       vk::ComputePipelineCreateInfo({}, stage, *context_->pipeline_layout));
+    });
+}
+
+Device::Device(Adapter adapter)
+    : adapter_(std::move(adapter)), context_(translating_errors([&] { return std::make_shared<Context>(adapter_); })),
+      limits_(read_limits(physical_device(adapter_))),
+      host_pool_(make_pool(std::make_shared<HostAllocator>(context_, limits_.allocation), 512 * mebibyte)) {}
+
+bool Device::shares_memory() const {
+    return adapter_.kind == AdapterKind::integrated || adapter_.software();
+}
+
+std::shared_ptr<Buffer> Device::allocate_on_device(std::size_t size) const {
+    return std::make_shared<Buffer>(context_, size, Buffer::Place::device);
+}
+
+std::shared_ptr<Block> Device::allocate_on_host(std::size_t size) const {
+    return std::make_shared<Buffer>(context_, size, Buffer::Place::host);
+}
+
+const Buffer* Device::buffer_of(const Block& block) const {
+    const auto* const buffer = dynamic_cast<const Buffer*>(&block);
+    return buffer != nullptr && buffer->context() == context_.get() ? buffer : nullptr;
+}
+
+std::shared_ptr<const Kernel> Device::kernel(const std::string& source) {
+    if (const auto known = kernels_.find(source); known != kernels_.end()) {
+        return known->second;
+    }
+    // Only a long run of edits to a user's kernel gets here; the disk cache makes starting over cheap.
+    constexpr std::size_t most_kernels = 512;
+    if (kernels_.size() >= most_kernels) {
+        kernels_.clear();
+    }
+    auto compiled = std::make_shared<const Kernel>(context_, compile_cached(source, platform::cache_folder()));
+    kernels_.emplace(source, compiled);
+    return compiled;
+}
+
+void Device::inject(Fault fault, int count) const {
+    context_->injected_fault = fault;
+    context_->injected_fault_count = count;
+}
+
+} // namespace lorikeet::gpu

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "engine/core/memory.hpp"
+#include "engine/gpu/adapters.hpp"
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace lorikeet::gpu {
+
+class Buffer;
+class Kernel;
+struct Context;
+
+/// Every kernel has the same interface: binding 0 is a uniform buffer, the others are storage buffers.
+constexpr std::uint32_t binding_count = 5;
+constexpr std::uint32_t push_constant_bytes = 128;
+
+struct BufferRange {
+    const Buffer* buffer = nullptr;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+};
+
+struct Limits {
+    /// The most bytes that one storage binding, or one uniform binding, can span.
+    std::size_t storage_range = 0;
+    std::size_t uniform_range = 0;
+    /// The most bytes in one buffer.
+    std::size_t allocation = 0;
+    std::array<std::uint32_t, 2> groups{};
+};
+
+/// Bindings start at multiples of this, the coarsest alignment that Vulkan lets a device ask for.
+constexpr std::size_t binding_alignment = 256;
+
+enum class Fault : std::uint8_t { none, out_of_memory, device_lost };
+
+/// An open Vulkan device. Only its host allocator may be used by several threads at once.
+class Device {
+public:
+    explicit Device(Adapter adapter);
+
+    [[nodiscard]] const Adapter& adapter() const { return adapter_; }
+    [[nodiscard]] const Limits& limits() const { return limits_; }
+    /// Whether kernels reach host memory as quickly as any other, so that nothing needs copying.
+    [[nodiscard]] bool shares_memory() const;
+
+    [[nodiscard]] std::shared_ptr<Buffer> allocate_on_device(std::size_t size) const;
+    [[nodiscard]] std::shared_ptr<Block> allocate_on_host(std::size_t size) const;
+
+    /// Pooled host memory that this device reaches directly; ordinary memory when there is no more of that.
+    [[nodiscard]] const std::shared_ptr<Allocator>& host_pool() const { return host_pool_; }
+    /// The buffer behind `block`, if it is host memory of this device.
+    [[nodiscard]] const Buffer* buffer_of(const Block& block) const;
+
+    /// Compiles a compute shader, or finds it already compiled.
+    std::shared_ptr<const Kernel> kernel(const std::string& source);
+
+    /// Makes the next `count` submissions fail, for tests of recovery.
+    void inject(Fault fault, int count) const;
+
+private:
+    friend class Stream;
+
+    Adapter adapter_;
+    std::shared_ptr<Context> context_;
+    Limits limits_;
+    std::shared_ptr<Allocator> host_pool_;
+    std::map<std::string, std::shared_ptr<const Kernel>> kernels_;
+};
+
+} // namespace lorikeet::gpu

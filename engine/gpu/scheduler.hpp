@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/gpu/device.hpp"
+#include "engine/gpu/stream.hpp"
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+namespace lorikeet::gpu {
+
+/// A stream with the memory that its work uses.
+class Slot {
+public:
+    explicit Slot(const Device& device) : device_(device), stream_(device) {}
+
+    /// Each grows to the largest size asked of it, and loses its contents when it does. `most` caps the growth.
+    const Buffer& arena(std::size_t size, std::size_t most);
+    const std::shared_ptr<Block>& staging(std::size_t size);
+    Stream& stream() { return stream_; }
+
+private:
+    const Device& device_;
+    std::shared_ptr<Buffer> arena_;
+    std::size_t arena_size_ = 0;
+    std::shared_ptr<Block> staging_;
+    Stream stream_; // Last, so that it waits for the GPU before the memory goes.
+};
+
+/// Owns a device: its streams, its memory budget, and its replacement when it is lost. Callers take turns at it (see
+/// Turnstile); only host_pool() and adapter() may be called out of turn.
+class Scheduler {
+public:
+    /// One slot uploads while one computes and one downloads.
+    static constexpr std::size_t slot_count = 3;
+
+    /// `budget` caps the device memory; by default it is half of what the device has, up to 6 GiB.
+    Scheduler(const Adapter& adapter, std::optional<std::size_t> budget);
+
+    [[nodiscard]] const Adapter& adapter() const { return adapter_; }
+    [[nodiscard]] std::shared_ptr<Allocator> host_pool() const;
+
+    Device& device() { return *device_; }
+    Slot& slot(std::size_t index);
+    /// The most device memory that one slot may use.
+    [[nodiscard]] std::size_t slot_budget() const;
+
+    /// Waits for work in flight, and frees the slots' memory.
+    void abandon_work();
+    /// After OutOfMemory: lowers the budget.
+    void shrink_budget();
+    /// After DeviceLost. Throws DeviceError if the device does not come back.
+    void replace_device();
+
+private:
+    Adapter adapter_;
+    std::size_t budget_;
+    mutable std::mutex device_mutex_;
+    std::unique_ptr<Device> device_;
+    std::array<std::optional<Slot>, slot_count> slots_;
+};
+
+} // namespace lorikeet::gpu

@@ -1,0 +1,245 @@
+#include "engine/gpu/stream.hpp"
+
+#include "engine/gpu/vulkan.hpp"
+
+namespace lorikeet::gpu {
+namespace {
+
+using Stage = vk::PipelineStageFlagBits;
+using Access = vk::AccessFlagBits;
+
+void record_copy(const vk::raii::CommandBuffer& commands, const Copy& copy) {
+    std::vector<vk::BufferCopy> regions;
+    if (copy.row_count == 1 || (copy.from.stride == copy.row_bytes && copy.to.stride == copy.row_bytes)) {
+        regions.emplace_back(copy.from.offset, copy.to.offset, copy.row_bytes * copy.row_count);
+    } else {
+        for (std::size_t row = 0; row < copy.row_count; ++row) {
+            regions.emplace_back(copy.from.offset + row * copy.from.stride, copy.to.offset + row * copy.to.stride,
+                                 copy.row_bytes);
+        }
+    }
+    commands.copyBuffer(copy.from.buffer->handle(), copy.to.buffer->handle(), regions);
+}
+
+/// What a stream keeps for each of its phases.
+struct Lane {
+    Lane(const Context& context, const Queue& chosen)
+        : queue(context.device, chosen.family, chosen.index),
+          pool(context.device, {vk::CommandPoolCreateFlagBits::eTransient, chosen.family}),
+          commands(std::move(
+              vk::raii::CommandBuffers(context.device, {*pool, vk::CommandBufferLevel::ePrimary, 1}).front())),
+          done(context.device, vk::SemaphoreCreateInfo()), timestamp_bits(chosen.timestamp_bits) {}
+
+    vk::raii::Queue queue;
+    vk::raii::CommandPool pool;
+    vk::raii::CommandBuffer commands;
+    vk::raii::Semaphore done;
+    std::uint32_t timestamp_bits;
+};
+
+} // namespace
+
+class Stream::Commands {
+public:
+    explicit Commands(std::shared_ptr<Context> context)
+        : context_(std::move(context)), fence_(context_->device, vk::FenceCreateInfo()) {
+        for (const Queue& queue : context_->queues) {
+            lanes_.emplace_back(*context_, queue);
+        }
+    }
+    Commands(const Commands&) = delete;
+    Commands& operator=(const Commands&) = delete;
+    ~Commands() {
+        if (in_flight_) {
+            // The C call, because a lost device must not throw here.
+            context_->device.getDispatcher()->vkDeviceWaitIdle(*context_->device);
+        }
+    }
+
+    void submit(Work work) {
+        throw_injected_fault();
+        work_ = std::move(work);
+        reserve(static_cast<std::uint32_t>(work_.dispatches.size()));
+        stamp_count_ = 0;
+        in_flight_ = true;
+        const Lane* previous = nullptr;
+        if (!work_.uploads.empty()) {
+            record_copies(lanes_[uploading], work_.uploads);
+            send(lanes_[uploading], previous, false);
+        }
+        record_dispatches(lanes_[computing]);
+        send(lanes_[computing], previous, work_.downloads.empty());
+        if (!work_.downloads.empty()) {
+            record_copies(lanes_[downloading], work_.downloads);
+            send(lanes_[downloading], previous, true);
+        }
+    }
+
+    WorkTimes wait() {
+        std::ignore = context_->device.waitForFences(*fence_, VK_TRUE, UINT64_MAX);
+        context_->device.resetFences(*fence_);
+        in_flight_ = false;
+        return read_times();
+    }
+
+private:
+    void throw_injected_fault() {
+        if (context_->injected_fault_count > 0) {
+            --context_->injected_fault_count;
+            if (context_->injected_fault == Fault::out_of_memory) {
+                throw OutOfMemory();
+            }
+            throw DeviceLost();
+        }
+    }
+
+    void reserve(std::uint32_t dispatches) {
+        // Two timestamps around each copy phase, one before the dispatches and one after each.
+        constexpr std::uint32_t other_stamps = 5;
+        if (dispatches >= capacity_) {
+            const std::uint32_t capacity = std::max(16U, 2 * dispatches);
+            const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, capacity),
+                                   vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, capacity * binding_count)};
+            descriptors_ = vk::raii::DescriptorPool(context_->device, {{}, capacity, sizes});
+            stamps_ = vk::raii::QueryPool(context_->device, {{}, vk::QueryType::eTimestamp, capacity + other_stamps});
+            capacity_ = capacity;
+        }
+        descriptors_.reset();
+        stamps_.reset(0, dispatches + other_stamps);
+    }
+
+    void stamp(const Lane& lane) {
+        if (timed()) {
+            lane.commands.writeTimestamp(Stage::eBottomOfPipe, *stamps_, stamp_count_++);
+        }
+    }
+
+    [[nodiscard]] bool timed() const { return lanes_[computing].timestamp_bits > 0; }
+
+    void begin(const Lane& lane) {
+        lane.pool.reset();
+        lane.commands.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+        stamp(lane);
+    }
+
+    void record_copies(const Lane& lane, const std::vector<Copy>& copies) {
+        begin(lane);
+        for (const Copy& copy : copies) {
+            record_copy(lane.commands, copy);
+        }
+        stamp(lane);
+        lane.commands.pipelineBarrier(Stage::eTransfer, Stage::eHost, {},
+                                      vk::MemoryBarrier(Access::eTransferWrite, Access::eHostRead), {}, {});
+    }
+
+    void record_dispatches(const Lane& lane) {
+        begin(lane);
+        const vk::PipelineLayout layout = *context_->pipeline_layout;
+        for (const Dispatch& dispatch : work_.dispatches) {
+            if (&dispatch != &work_.dispatches.front()) {
+                const vk::MemoryBarrier barrier(Access::eShaderWrite, Access::eShaderRead | Access::eShaderWrite);
+                lane.commands.pipelineBarrier(Stage::eComputeShader, Stage::eComputeShader, {}, barrier, {}, {});
+            }
+            lane.commands.bindPipeline(vk::PipelineBindPoint::eCompute, dispatch.kernel->handle());
+            lane.commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, layout, 0, bind(dispatch), {});
+            lane.commands.pushConstants<std::int32_t>(layout, vk::ShaderStageFlagBits::eCompute, 0,
+                                                      dispatch.push_constants);
+            lane.commands.dispatch(dispatch.groups[0], dispatch.groups[1], 1);
+            stamp(lane);
+        }
+        if (work_.downloads.empty()) {
+            lane.commands.pipelineBarrier(Stage::eComputeShader, Stage::eHost, {},
+                                          vk::MemoryBarrier(Access::eShaderWrite, Access::eHostRead), {}, {});
+        }
+    }
+
+    [[nodiscard]] vk::DescriptorSet bind(const Dispatch& dispatch) const {
+        // The pool frees its sets all at once, so they are not RAII objects.
+        const vk::DescriptorSet set = (*context_->device)
+                                          .allocateDescriptorSets({*descriptors_, *context_->set_layout},
+                                                                  *context_->device.getDispatcher())
+                                          .front();
+        std::array<vk::DescriptorBufferInfo, binding_count> infos;
+        std::vector<vk::WriteDescriptorSet> writes;
+        for (std::uint32_t i = 0; i < binding_count; ++i) {
+            const BufferRange& range = dispatch.bindings.at(i);
+            if (range.buffer != nullptr) {
+                infos.at(i) = vk::DescriptorBufferInfo(range.buffer->handle(), range.offset, range.size);
+                const auto type = i == 0 ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
+                writes.emplace_back(set, i, 0, 1, type, nullptr, &infos.at(i));
+            }
+        }
+        context_->device.updateDescriptorSets(writes, {});
+        return set;
+    }
+
+    void send(const Lane& lane, const Lane*& previous, bool last) {
+        lane.commands.end();
+        const vk::PipelineStageFlags everything = Stage::eAllCommands;
+        vk::SubmitInfo info;
+        info.setCommandBuffers(*lane.commands);
+        if (previous != nullptr) {
+            info.setWaitSemaphores(*previous->done).setWaitDstStageMask(everything);
+        }
+        if (!last) {
+            info.setSignalSemaphores(*lane.done);
+        }
+        lane.queue.submit(info, last ? *fence_ : vk::Fence());
+        previous = &lane;
+    }
+
+    [[nodiscard]] WorkTimes read_times() const {
+        WorkTimes times{.dispatch_ms = std::vector<double>(work_.dispatches.size())};
+        if (!timed()) {
+            return times;
+        }
+        const std::vector<std::uint64_t> ticks =
+            stamps_
+                .getResults<std::uint64_t>(0, stamp_count_, stamp_count_ * sizeof(std::uint64_t), sizeof(std::uint64_t),
+                                           vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
+                .second;
+        std::size_t next = 0;
+        const auto interval = [&](Phase phase) {
+            const std::uint64_t valid = UINT64_MAX >> (64 - lanes_[phase].timestamp_bits);
+            ++next;
+            return double((ticks[next] - ticks[next - 1]) & valid) * context_->limits.timestampPeriod / 1e6;
+        };
+        if (!work_.uploads.empty()) {
+            times.upload_ms = interval(uploading);
+            ++next;
+        }
+        for (double& milliseconds : times.dispatch_ms) {
+            milliseconds = interval(computing);
+        }
+        if (!work_.downloads.empty()) {
+            ++next;
+            times.download_ms = interval(downloading);
+        }
+        return times;
+    }
+
+    std::shared_ptr<Context> context_;
+    Work work_;
+    vk::raii::Fence fence_;
+    vk::raii::DescriptorPool descriptors_{nullptr};
+    vk::raii::QueryPool stamps_{nullptr};
+    std::vector<Lane> lanes_;
+    std::uint32_t capacity_ = 0;
+    std::uint32_t stamp_count_ = 0;
+    bool in_flight_ = false;
+};
+
+Stream::Stream(const Device& device)
+    : commands_(translating_errors([&] { return std::make_unique<Commands>(device.context_); })) {}
+
+Stream::~Stream() = default;
+
+void Stream::submit(Work work) {
+    translating_errors([&] { commands_->submit(std::move(work)); });
+}
+
+WorkTimes Stream::wait() {
+    return translating_errors([&] { return commands_->wait(); });
+}
+
+} // namespace lorikeet::gpu

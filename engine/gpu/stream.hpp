@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/gpu/device.hpp"
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace lorikeet::gpu {
+
+/// Rows of bytes inside a buffer.
+struct Rows {
+    const Buffer* buffer = nullptr;
+    std::size_t offset = 0;
+    std::size_t stride = 0;
+};
+
+struct Copy {
+    Rows from;
+    Rows to;
+    std::size_t row_bytes = 0;
+    std::size_t row_count = 1;
+};
+
+struct Dispatch {
+    std::shared_ptr<const Kernel> kernel;
+    /// Those that the kernel does not use may stay empty.
+    std::array<BufferRange, binding_count> bindings;
+    std::array<std::int32_t, push_constant_bytes / 4> push_constants{};
+    std::array<std::uint32_t, 2> groups{1, 1};
+};
+
+/// Uploads, then dispatches in order, each seeing what the one before it wrote, then downloads.
+struct Work {
+    std::vector<Copy> uploads;
+    std::vector<Dispatch> dispatches;
+    std::vector<Copy> downloads;
+};
+
+/// By the GPU's own clock.
+struct WorkTimes {
+    double upload_ms = 0;
+    std::vector<double> dispatch_ms;
+    double download_ms = 0;
+};
+
+/// Runs one piece of work at a time. With several streams on a device, the copies of one overlap the dispatches of
+/// another. One thread at a time may submit to a device.
+class Stream {
+public:
+    explicit Stream(const Device& device);
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    /// Waits for work in flight.
+    ~Stream();
+
+    /// The buffers must stay alive until wait() returns.
+    void submit(Work work);
+    WorkTimes wait();
+
+private:
+    class Commands;
+    std::unique_ptr<Commands> commands_;
+};
+
+} // namespace lorikeet::gpu

@@ -1,0 +1,87 @@
+#pragma once
+
+// Private to engine/gpu: the Vulkan objects behind its public classes.
+
+#include "engine/gpu/adapters.hpp"
+#include "engine/gpu/device.hpp"
+#include "engine/gpu/error.hpp"
+
+#include <vulkan/vulkan_raii.hpp>
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+namespace lorikeet::gpu {
+
+/// Runs `action`, and turns Vulkan's exceptions into ours.
+template <class Action>
+auto translating_errors(Action action) {
+    try {
+        return action();
+    } catch (const vk::OutOfDeviceMemoryError&) {
+        throw OutOfMemory();
+    } catch (const vk::OutOfHostMemoryError&) {
+        throw OutOfMemory();
+    } catch (const vk::DeviceLostError&) {
+        throw DeviceLost();
+    } catch (const vk::SystemError& error) {
+        throw DeviceError(std::string("the GPU driver failed: ") + error.what());
+    }
+}
+
+const vk::raii::PhysicalDevice& physical_device(const Adapter& adapter);
+
+/// The three parts of a stream. Each has a queue of its own where the device has copy engines.
+enum Phase : std::uint8_t { uploading, computing, downloading, phase_count };
+
+struct Queue {
+    std::uint32_t family = 0;
+    std::uint32_t index = 0;
+    std::uint32_t timestamp_bits = 0;
+};
+
+/// Shared by all that is made from a device, so that a pooled image may outlive the Device itself.
+struct Context {
+    explicit Context(const Adapter& adapter);
+
+    vk::PhysicalDeviceLimits limits;
+    vk::PhysicalDeviceMemoryProperties memory;
+    std::array<Queue, phase_count> queues;
+    vk::raii::Device device;
+    vk::raii::DescriptorSetLayout set_layout;
+    vk::raii::PipelineLayout pipeline_layout;
+    std::atomic<Fault> injected_fault = Fault::none;
+    std::atomic<int> injected_fault_count = 0;
+};
+
+class Buffer final : public Block {
+public:
+    enum class Place : std::uint8_t { device, host };
+
+    Buffer(std::shared_ptr<Context> context, std::size_t size, Place place);
+
+    /// Empty unless the buffer is on the host.
+    [[nodiscard]] std::span<std::byte> bytes() const override { return mapped_; }
+    [[nodiscard]] vk::Buffer handle() const { return *buffer_; }
+    [[nodiscard]] const Context* context() const { return context_.get(); }
+
+private:
+    std::shared_ptr<Context> context_;
+    vk::raii::DeviceMemory memory_{nullptr};
+    vk::raii::Buffer buffer_{nullptr};
+    std::span<std::byte> mapped_;
+};
+
+class Kernel {
+public:
+    Kernel(std::shared_ptr<Context> context, std::span<const std::uint32_t> spirv);
+
+    [[nodiscard]] vk::Pipeline handle() const { return *pipeline_; }
+
+private:
+    std::shared_ptr<Context> context_;
+    vk::raii::Pipeline pipeline_{nullptr};
+};
+
+} // namespace lorikeet::gpu

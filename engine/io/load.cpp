@@ -1,0 +1,268 @@
+#include "engine/core/parallel.hpp"
+#include "engine/core/simd.hpp"
+#include "engine/core/srgb.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/vips.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::io {
+namespace fs = std::filesystem;
+using vips::VImage;
+namespace {
+
+enum class Via : std::uint8_t { source, name, buffer };
+
+struct Loader {
+    std::string_view format;
+    std::size_t offset;
+    std::string_view signature;
+    const char* operation;
+    Via via = Via::source;
+};
+
+using namespace std::string_view_literals;
+
+/// Only these ever see a file, whatever else libvips was built with.
+constexpr std::array loaders{
+    Loader{"JPEG", 0, "\xFF\xD8", "jpegload_source"},
+    Loader{"PNG", 0, "\x89PNG\r\n\x1A\n", "pngload_source"},
+    Loader{"TIFF", 0, "II*\0"sv, "tiffload_source"},
+    Loader{"TIFF", 0, "MM\0*"sv, "tiffload_source"},
+    Loader{"TIFF", 0, "II+\0"sv, "tiffload_source"},
+    Loader{"TIFF", 0, "MM\0+"sv, "tiffload_source"},
+    Loader{"WebP", 8, "WEBP", "webpload_source"},
+    Loader{"GIF", 0, "GIF8", "gifload_source"},
+    Loader{"HEIF", 4, "ftyphei", "heifload_source"},
+    Loader{"HEIF", 4, "ftyphev", "heifload_source"},
+    Loader{"HEIF", 4, "ftypmif1", "heifload_source"},
+    Loader{"HEIF", 4, "ftypmsf1", "heifload_source"},
+    Loader{"AVIF", 4, "ftypavi", "heifload_source"},
+    Loader{"JPEG XL", 0, "\xFF\x0A", "jxlload_source"},
+    Loader{"JPEG XL", 4, "JXL \r\n", "jxlload_source"},
+    Loader{"Radiance", 0, "#?RADIANCE", "radload_source"},
+    Loader{"EXR", 0, "\x76\x2F\x31\x01", "openexrload", Via::name},
+    Loader{"BMP", 0, "BM", "magickload_buffer", Via::buffer},
+};
+
+const Loader* find_loader(const platform::File& file) {
+    std::array<char, 32> start{};
+    const std::string_view head(start.data(), file.read_start(start));
+    for (const Loader& loader : loaders) {
+        if (head.size() >= loader.offset && head.substr(loader.offset).starts_with(loader.signature)) {
+            // Text can start with "BM" too, but not go on with the small number that is a BMP's header size.
+            return loader.format == "BMP" && head.find("\0\0\0"sv, 15) != 15 ? nullptr : &loader;
+        }
+    }
+    return nullptr;
+}
+
+VImage open_image(const Loader& loader, const fs::path& path, const platform::File& file) {
+    VImage image;
+    std::unique_ptr<vips::VOption> options(VImage::option());
+    options->set("out", &image)->set("access", VIPS_ACCESS_SEQUENTIAL);
+    // A PNG's checksums are errors to libvips; a JPEG's errors include oddities that every viewer forgives.
+    options->set("fail_on", loader.format == "PNG" ? VIPS_FAIL_ON_ERROR : VIPS_FAIL_ON_TRUNCATED);
+    if (loader.via == Via::source) {
+        options->set("source", vips::VSource::new_from_descriptor(file.descriptor()));
+    } else if (loader.via == Via::name) {
+        options->set("filename", to_utf8(path).c_str());
+    } else {
+        const std::string bytes = read_file(path, 2048 * mebibyte);
+        VipsBlob* const buffer = vips_blob_copy(bytes.data(), bytes.size());
+        options->set("buffer", buffer);
+        vips_area_unref(VIPS_AREA(buffer));
+    }
+    VImage::call(loader.operation, options.release());
+    return image;
+}
+
+int int_field(const VImage& image, const char* field, int otherwise) {
+    return image.get_typeof(field) != 0 ? image.get_int(field) : otherwise;
+}
+
+/// Grey or RGB, with or without alpha, in 8 or 16 bits or float.
+VImage normalise(VImage image) {
+    if (image.coding() == VIPS_CODING_RAD) {
+        return image.rad2float();
+    }
+    const VipsInterpretation space = image.interpretation();
+    if (space == VIPS_INTERPRETATION_CMYK) {
+        // The fallback profile serves when there is no embedded one.
+        image = image.icc_transform("srgb", VImage::option()
+                                                ->set("embedded", true)
+                                                ->set("input_profile", "cmyk")
+                                                ->set("black_point_compensation", true)
+                                                ->set("depth", image.format() == VIPS_FORMAT_USHORT ? 16 : 8));
+    } else if (space == VIPS_INTERPRETATION_LAB || space == VIPS_INTERPRETATION_LABS ||
+               space == VIPS_INTERPRETATION_LABQ || space == VIPS_INTERPRETATION_XYZ) {
+        image = image.colourspace(space == VIPS_INTERPRETATION_LABS ? VIPS_INTERPRETATION_RGB16
+                                                                    : VIPS_INTERPRETATION_sRGB)
+                    .copy();
+        image.remove(VIPS_META_ICC_NAME);
+    }
+    if (image.bands() > 4) {
+        image = image.extract_band(0, VImage::option()->set("n", 4));
+    }
+    const VipsBandFormat format = image.format();
+    if (format == VIPS_FORMAT_DOUBLE) {
+        return image.cast(VIPS_FORMAT_FLOAT);
+    }
+    if (format != VIPS_FORMAT_UCHAR && format != VIPS_FORMAT_USHORT && format != VIPS_FORMAT_FLOAT) {
+        throw Error("its samples are signed or 32-bit integers, which cannot be read");
+    }
+    return image;
+}
+
+template <class Sample, int Bands>
+void expand_row(const Sample* from, Sample* to, int width) {
+    vectorised([=] {
+        constexpr int step = Bands >= 3 ? 1 : 0;
+        LORIKEET_INDEPENDENT
+        for (int x = 0; x < width; ++x) {
+            to[4 * x] = from[Bands * x];
+            to[4 * x + 1] = from[Bands * x + step];
+            to[4 * x + 2] = from[Bands * x + 2 * step];
+            to[4 * x + 3] = Bands % 2 == 0 ? from[Bands * x + Bands - 1] : full_scale<Sample>;
+        }
+    });
+}
+
+/// Puts a strip of stored rows where EXIF orientation 2 to 8 says that it belongs.
+template <class Pixel>
+void place_turned(const Image& strip, int top, int orientation, const Image& upright) {
+    const bool transposed = orientation >= 5;
+    const bool mirror_x = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
+    const bool mirror_y = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+    for (int x = 0; x < strip.width(); ++x) {
+        for (int y = 0; y < strip.height(); ++y) {
+            const int column = transposed ? top + y : x;
+            const int row = transposed ? x : top + y;
+            upright.row<Pixel>(mirror_y ? upright.height() - 1 - row : row)[mirror_x ? upright.width() - 1 - column
+                                                                                     : column] = strip.row<Pixel>(y)[x];
+        }
+    }
+}
+
+/// Pulls strips on this thread, straight into the result.
+template <class Sample>
+void decode(const VImage& image, int orientation, const Image& upright) {
+    constexpr int strip_rows = 16;
+    constexpr std::array expanders{expand_row<Sample, 1>, expand_row<Sample, 2>, expand_row<Sample, 3>,
+                                   expand_row<Sample, 4>};
+    const auto expand = expanders.at(static_cast<std::size_t>(image.bands() - 1));
+    const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region(vips_region_new(image.get_image()),
+                                                                        g_object_unref);
+    const Image scratch = orientation == 1 ? Image() : Image({image.width(), strip_rows}, upright.depth());
+    for (int top = 0; top < image.height(); top += strip_rows) {
+        const VipsRect rows{0, top, image.width(), std::min(strip_rows, image.height() - top)};
+        if (!region || vips_region_prepare(region.get(), &rows) != 0) {
+            throw vips::VError();
+        }
+        const Image strip = orientation == 1 ? upright.part({0, top, rows.width, rows.height})
+                                             : scratch.part({0, 0, rows.width, rows.height});
+        for (int y = 0; y < rows.height; ++y) {
+            expand(reinterpret_cast<const Sample*>(VIPS_REGION_ADDR(region.get(), 0, top + y)), strip.row<Sample>(y),
+                   rows.width);
+        }
+        if (orientation != 1) {
+            place_turned<std::array<Sample, 4>>(strip, top, orientation, upright);
+        }
+    }
+}
+
+/// Encodes linear light, and makes every value finite: one NaN would spread through any blur.
+void condition_floats(const Image& image, bool linear, float alpha_scale) {
+    constexpr float largest_half = 65504;
+    parallel_rows(image.size(), [&](int y) {
+        auto* const row = image.row<float>(y);
+        for (int i = 0; i < 4 * image.width(); ++i) {
+            const float value = std::isnan(row[i]) ? 0 : std::clamp(row[i], -largest_half, largest_half);
+            if (i % 4 == 3) {
+                row[i] = std::clamp(value / alpha_scale, 0.0F, 1.0F);
+            } else {
+                row[i] = linear ? float(linear_to_srgb(value)) : value;
+            }
+        }
+    });
+}
+
+void read_profile(const VImage& image, Photo& photo) {
+    const std::string icc = blob(image, VIPS_META_ICC_NAME);
+    if (icc.empty()) {
+        return;
+    }
+    if (const auto rgb = Profile::from_rgb(icc)) {
+        photo.picture.profile = *rgb;
+    } else if (const auto grey = Profile::from_grey(icc); grey && photo.origin.grey) {
+        photo.picture.profile = *grey;
+        photo.origin.grey_icc = icc;
+    } else {
+        photo.warnings.emplace_back("its colour profile is damaged or does not suit its pixels, so sRGB was assumed");
+    }
+}
+
+Photo read_photo(const Loader& loader, const VImage& stored, Allocator& allocator) {
+    check_size(stored.width(), stored.height());
+    const VImage image = normalise(stored);
+    Photo photo;
+    photo.origin = {.grey = image.bands() < 3,
+                    .alpha = image.bands() % 2 == 0,
+                    .metadata = std::make_shared<const Metadata>(stored)};
+    read_profile(image, photo);
+    if (const int pages = int_field(stored, VIPS_META_N_PAGES, 1); pages > 1) {
+        photo.warnings.push_back(fmt::format("only the first of its {} frames or pages was read", pages));
+    }
+
+    const int tagged = int_field(stored, VIPS_META_ORIENTATION, 1);
+    const int orientation = tagged >= 1 && tagged <= 8 ? tagged : 1;
+    const Size size = orientation >= 5 ? Size{image.height(), image.width()} : Size{image.width(), image.height()};
+    const Depth integer_depth = image.format() == VIPS_FORMAT_UCHAR ? Depth::u8 : Depth::u16;
+    Image& pixels = photo.picture.pixels;
+    pixels = Image(size, image.format() == VIPS_FORMAT_FLOAT ? Depth::f32 : integer_depth, allocator);
+    with_sample_type(pixels.depth(), [&]<class Sample>(Sample) { decode<Sample>(image, orientation, pixels); });
+
+    if (pixels.depth() == Depth::f32) {
+        Profile& profile = photo.picture.profile;
+        photo.origin.linear = !profile.embedded() || profile.is_linear();
+        condition_floats(pixels, photo.origin.linear, loader.format == "EXR" ? 255 : 1);
+        if (photo.origin.linear) {
+            profile = profile.with_linear_curve(false);
+        }
+    }
+    pixels.set_opaque(!photo.origin.alpha || is_opaque(pixels));
+    if (loader.format == "EXR") {
+        photo.origin.alpha = !pixels.opaque(); // libvips gives every EXR an alpha channel.
+    }
+    return photo;
+}
+
+} // namespace
+
+bool looks_like_image(const fs::path& file) {
+    return find_loader(open_input(file)) != nullptr;
+}
+
+Photo load_photo(const fs::path& file, Allocator& allocator) {
+    const platform::File input = open_input(file);
+    const Loader* const loader = find_loader(input);
+    if (loader == nullptr) {
+        throw FileError(file, "is not an image in a format that can be read");
+    }
+    start_vips();
+    if (vips_type_find("VipsOperation", loader->operation) == 0) {
+        throw FileError(file, fmt::format("this build of libvips cannot read {}", loader->format));
+    }
+    vips_error_clear();
+    try {
+        return read_photo(*loader, open_image(*loader, file, input), allocator);
+    } catch (const vips::VError&) {
+        const std::string detail = take_vips_error();
+        throw FileError(file, fmt::format("this {} file is truncated, damaged or of a kind that cannot be read{}",
+                                          loader->format, detail.empty() ? "" : " (" + detail + ")"));
+    } catch (const Error& error) {
+        throw FileError(file, error.what());
+    }
+}
+
+} // namespace lorikeet::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/core/error.hpp"
+#include "engine/core/files.hpp"
+#include "engine/io/format.hpp"
+#include "engine/io/profile.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace lorikeet::io {
+
+class Metadata;
+
+/// How a photo was stored, so that the result can be stored alike.
+struct Origin {
+    bool grey = false;
+    bool alpha = false;
+    /// Stored in linear light, and encoded at load.
+    bool linear = false;
+    /// A grey file's own profile, which is written back if the result is still grey.
+    std::string grey_icc;
+    std::shared_ptr<const Metadata> metadata;
+};
+
+struct Photo {
+    Picture picture;
+    Origin origin;
+    Warnings warnings;
+};
+
+/// Reads an image by its content, upright and at its own depth. Throws FileError.
+Photo load_photo(const std::filesystem::path& file, Allocator& allocator = *heap());
+
+/// Whether the content of a file starts like that of an image which load_photo() reads.
+bool looks_like_image(const std::filesystem::path& file);
+
+enum class Strip : std::uint8_t { nothing, gps, everything };
+
+struct SaveOptions {
+    Format format = Format::png;
+    /// 1 to 100, for the lossy formats. 100 is lossless in WebP and JPEG XL.
+    int quality = 90;
+    /// The colour profile is never stripped: it is part of the picture.
+    Strip strip = Strip::nothing;
+};
+
+/// Writes and publishes `file`, and returns what the format could not hold. Throws FileError.
+Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOptions& options, PendingFile& file);
+
+} // namespace lorikeet::io

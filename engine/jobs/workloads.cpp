@@ -1,0 +1,48 @@
+#include "engine/jobs/workloads.hpp"
+
+#include "engine/core/parallel.hpp"
+
+#include <random>
+
+namespace lorikeet::jobs {
+
+Image test_pattern(Size size) {
+    check_size(size.width, size.height);
+    Image image(size, Depth::u8);
+    image.set_opaque(true);
+    parallel_rows(size, [&](int y) {
+        std::minstd_rand random(std::uint32_t(y) * 7919U + 1);
+        const auto wave = [&](int phase) { return std::uint8_t(std::abs(phase / 4 % 448 - 224) + int(random() >> 26U)); };
+        auto* pixel = image.row<std::uint8_t>(y);
+        for (int x = 0; x < size.width; ++x, pixel += 4) {
+            pixel[0] = wave(x + y / 3), pixel[1] = wave(2 * y + x / 5), pixel[2] = wave(3 * (x + y) / 2 + 400);
+            pixel[3] = 255;
+        }
+    });
+    return image;
+}
+
+Image repeated(const Image& image, Size size) {
+    Image result(size, image.depth());
+    result.set_opaque(image.opaque());
+    for (int y = 0; y < size.height; y += image.height()) {
+        for (int x = 0; x < size.width; x += image.width()) {
+            const Rect place = Rect::of(image.size()).moved(x, y).clamped(Rect::of(size));
+            copy_pixels(image.part(Rect::of(place.size())), result.part(place));
+        }
+    }
+    return result;
+}
+
+std::vector<filters::Recipe> filter_suite() {
+    std::vector<filters::Recipe> suite;
+    for (const filters::Filter& filter : filters::registry()) {
+        if (filter.load == nullptr || filter.file_is_optional) {
+            suite.push_back({filters::example_step(filter)});
+        }
+    }
+    suite.push_back({filters::Step::parse("blur:sigma=50")});
+    return suite;
+}
+
+} // namespace lorikeet::jobs

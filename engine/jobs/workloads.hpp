@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/filters/step.hpp"
+
+/// What benchmarks run, and what they run it on.
+namespace lorikeet::jobs {
+
+/// Seeded 8-bit colour fields with noise: no filter can take a shortcut on it.
+Image test_pattern(Size size);
+
+/// Copies of `image` side by side. Unlike an enlargement, it has as much detail as a photo of that size.
+Image repeated(const Image& image, Size size);
+
+/// Each filter that needs no file, at settings that make it work, and some chains.
+std::vector<filters::Recipe> filter_suite();
+
+} // namespace lorikeet::jobs

@@ -1,0 +1,158 @@
+#include "engine/render/cpu_pass.hpp"
+
+#include "engine/render/cpu_rows.hpp"
+
+namespace lorikeet::render {
+using filters::PixelOp;
+using filters::Planes;
+namespace {
+
+/// Pixels that go through all the colour steps together: few enough to stay in the first-level cache.
+constexpr int run_length = 512;
+
+struct RunBuffer {
+    alignas(64) std::array<std::array<float, run_length>, 4> values;
+
+    Channels channels(bool alpha = true) {
+        return {values[0].data(), values[1].data(), values[2].data(), alpha ? values[3].data() : nullptr};
+    }
+};
+
+Channels channels_at(const Planes& planes, int x, int y) {
+    return {planes.at(0, x, y), planes.at(1, x, y), planes.at(2, x, y),
+            planes.channels() == 4 ? planes.at(3, x, y) : nullptr};
+}
+
+/// Reads pixels that lie inside the surface.
+void read_inside(const CpuSurface& surface, int x, int y, int count, const Channels& to) {
+    if (surface.is_stored()) {
+        unpack(surface.stored, x - surface.rect.x, y - surface.rect.y, count, to);
+        return;
+    }
+    const Channels from = channels_at(surface.planes, x, y);
+    for (std::size_t c = 0; c < 4 && to[c] != nullptr; ++c) {
+        if (from[c] != nullptr) {
+            std::copy_n(from[c], count, to[c]);
+        } else {
+            std::fill_n(to[c], count, 1.0F);
+        }
+    }
+}
+
+/// The pixels of `rect`, with the surface's edges repeated as far as it reaches beyond them.
+Planes gather(const CpuSurface& surface, const Rect& rect, int channels, bool premultiplied) {
+    if (!surface.is_stored() && surface.rect.contains(rect) && surface.planes.channels() >= channels && !premultiplied) {
+        return surface.planes.part(rect);
+    }
+    Planes planes(rect, channels);
+    const Rect inside = rect.clamped(surface.rect);
+    const int before = std::clamp(inside.x - rect.x, 0, rect.width - inside.width);
+    const int after = before + inside.width;
+    for (int y = rect.y; y < rect.bottom(); ++y) {
+        const Channels middle = channels_at(planes, rect.x + before, y);
+        read_inside(surface, inside.x, std::clamp(y, inside.y, inside.bottom() - 1), inside.width, middle);
+        if (premultiplied) {
+            premultiply(middle, inside.width);
+        }
+        for (int c = 0; c < channels; ++c) {
+            float* const row = planes.row(c, y);
+            std::fill(row, row + before, row[before]);
+            std::fill(row + after, row + rect.width, row[after - 1]);
+        }
+    }
+    return planes;
+}
+
+/// The per-pixel operations of a pass.
+class ColorChain {
+public:
+    ColorChain(const Pass& pass, const CpuSurface* base) : pass_(pass), base_(base) { full_alpha_.fill(1); }
+
+    void apply(const Channels& color, int x, int y, int count) {
+        filters::PixelRun run{.color = color, .x = x, .y = y, .count = count};
+        if (color[3] == nullptr) {
+            run.color[3] = full_alpha_.data();
+        }
+        if (base_ != nullptr) {
+            read_inside(*base_, x, y, count, step_input_.channels());
+            std::ranges::copy(step_input_.channels(), run.step_input.begin());
+        }
+        for (const PixelOp& op : pass_.pixel_ops) {
+            const std::size_t blended = op.amount == 1 ? 0 : 3 + std::size_t(op.sees_alpha);
+            for (std::size_t c = 0; c < blended; ++c) {
+                std::copy_n(run.color[c], count, original_.values[c].data());
+            }
+            op.cpu(run);
+            for (std::size_t c = 0; c < blended; ++c) {
+                blend(original_.values[c].data(), run.color[c], op.amount, count);
+            }
+        }
+    }
+
+private:
+    const Pass& pass_;
+    const CpuSurface* base_;
+    RunBuffer step_input_;
+    RunBuffer original_;
+    alignas(64) std::array<float, run_length> full_alpha_;
+};
+
+/// Takes the block from `from`, or from `made` if that holds it already, through the colour steps to the target.
+void finish(const Pass& pass, const CpuSurface* from, const Planes& made, const CpuSurface* base, const Rect& block,
+            const CpuSurface& target) {
+    ColorChain chain(pass, base);
+    RunBuffer buffer;
+    for (int y = block.y; y < block.bottom(); ++y) {
+        for (int x = block.x; x < block.right(); x += run_length) {
+            const int count = std::min(run_length, block.right() - x);
+            const Channels color = made.channels() > 0 ? channels_at(made, x, y) : buffer.channels(!pass.opaque);
+            if (from != nullptr) {
+                read_inside(*from, x, y, count, color);
+            }
+            if (pass.unpremultiply) {
+                unpremultiply(color, count);
+            }
+            chain.apply(color, x, y, count);
+            if (target.is_stored()) {
+                pack(color, count, target.stored, x - target.rect.x, y - target.rect.y);
+            }
+        }
+    }
+}
+
+bool may_use_stored(const Pass& pass, const CpuSurface& input) {
+    return pass.area && pass.area->cpu_stored && input.is_stored() && !pass.premultiply && !pass.unpremultiply;
+}
+
+} // namespace
+
+void run_pass(const Pass& pass, const CpuSurface& input, const CpuSurface* base, const Rect& block,
+              const CpuSurface& target) {
+    Planes made = target.is_stored() ? Planes() : target.planes.part(block);
+    if (!pass.area) {
+        finish(pass, &input, made, base, block, target);
+        return;
+    }
+    if (may_use_stored(pass, input)) {
+        const Depth depth = input.stored.depth();
+        const bool direct = target.is_stored() && target.stored.depth() == depth && pass.pixel_ops.empty();
+        const CpuSurface result{.rect = block,
+                                .stored = direct ? target.stored.part(block.moved(-target.rect.x, -target.rect.y))
+                                                 : Image(block.size(), depth)};
+        if (pass.area->cpu_stored(input.stored, block, result.stored)) {
+            if (!direct) {
+                finish(pass, &result, made, base, block, target);
+            }
+            return;
+        }
+    }
+    const int channels = pass.opaque ? 3 : 4;
+    if (target.is_stored()) {
+        made = Planes(block, channels);
+    }
+    pass.area->cpu(gather(input, pass.reads(block), pass.area->needs_alpha_plane ? 4 : channels, pass.premultiply),
+                   made);
+    finish(pass, nullptr, made, base, block, target);
+}
+
+} // namespace lorikeet::render

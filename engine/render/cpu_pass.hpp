@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/render/plan.hpp"
+
+namespace lorikeet::render {
+
+/// Part of an image on the CPU: as stored at the two ends of a plan, and as planes in between.
+struct CpuSurface {
+    /// Where the pixels lie in the whole image.
+    Rect rect;
+    Image stored;
+    filters::Planes planes;
+
+    [[nodiscard]] bool is_stored() const { return !stored.empty(); }
+};
+
+/// Fills the part `block` of `target`, on this thread. `base` is null unless the pass has one.
+void run_pass(const Pass& pass, const CpuSurface& input, const CpuSurface* base, const Rect& block,
+              const CpuSurface& target);
+
+} // namespace lorikeet::render

@@ -1,0 +1,55 @@
+#include "engine/render/device_choice.hpp"
+
+#include "engine/core/error.hpp"
+#include "engine/core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lorikeet::render {
+namespace {
+
+gpu::Adapter find_named(const std::string& wanted, const gpu::Adapters& available) {
+    const bool is_index = wanted.size() <= 2 && parse_number(wanted);
+    std::vector<std::string> choices{"auto", "cpu", "gpu"};
+    for (const gpu::Adapter& adapter : available.usable) {
+        if (is_index ? wanted == std::to_string(adapter.index)
+                     : lower_case(adapter.name).find(wanted) != std::string::npos) {
+            return adapter;
+        }
+        choices.push_back(fmt::format("{} ({})", adapter.index, adapter.label()));
+    }
+    throw UsageError(fmt::format("there is no device '{}'; the choices are {}", wanted, join(choices, ", ")));
+}
+
+} // namespace
+
+DeviceChoice choose_device(std::string_view wanted, const gpu::Adapters& available) {
+    const std::string word = lower_case(wanted);
+    if (word == "cpu") {
+        return {};
+    }
+    if (word != "auto" && word != "gpu") {
+        return {.backend = Backend::gpu, .adapter = find_named(word, available)};
+    }
+    if (available.usable.empty()) {
+        if (word == "gpu") {
+            throw Error("there is no GPU to use: " + available.problem);
+        }
+        return {.note = available.problem};
+    }
+    const gpu::Adapter& best = *std::ranges::min_element(available.usable, [](const auto& a, const auto& b) {
+        return a.kind != b.kind ? a.kind < b.kind : a.memory > b.memory;
+    });
+    if (word == "auto" && best.software()) {
+        return {.adapter = best, .note = "the only Vulkan device is a software one"};
+    }
+    return {.backend = Backend::gpu, .adapter = best};
+}
+
+DeviceChoice choose_device(std::string_view wanted) {
+    return lower_case(wanted) == "cpu" ? DeviceChoice{} : choose_device(wanted, gpu::adapters());
+}
+
+} // namespace lorikeet::render

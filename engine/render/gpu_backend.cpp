@@ -1,0 +1,169 @@
+#include "engine/render/gpu_backend.hpp"
+
+#include "engine/core/stopwatch.hpp"
+#include "engine/gpu/error.hpp"
+#include "engine/render/gpu_tile.hpp"
+#include "engine/render/tiler.hpp"
+
+namespace lorikeet::render {
+namespace {
+
+/// Windows resets a GPU that is busy for two seconds. A slow integrated one does this many operations in half of one.
+constexpr double most_work_on_hardware = 4e10;
+/// Nothing resets a software device, but a preview has to wait for its tile.
+constexpr double most_work_on_software = 2e8;
+/// Small enough that the first upload and the last download, which overlap nothing, are short.
+constexpr std::int64_t overlapped_tile_pixels = 2'000'000;
+/// If a tile small enough to fit costs this many times its share, the CPU is the better choice.
+constexpr double worst_overhead = 12;
+
+/// Sizes tiles for a shader of unknown cost: starts tiny, and grows while tiles stay short.
+class Pace {
+public:
+    [[nodiscard]] bool allows(const Rect& tile) const { return double(tile.area()) <= pixels_; }
+
+    void record(const Rect& tile, double milliseconds) {
+        constexpr double target_ms = 40;
+        // The cost can differ across the picture, so growth is gradual and has an end.
+        pixels_ = std::min({double(tile.area()) * target_ms / milliseconds, 4 * pixels_, 1e6});
+        pixels_ = std::max(pixels_, first_pixels);
+    }
+
+private:
+    static constexpr double first_pixels = 512;
+    double pixels_ = first_pixels;
+};
+
+class GpuRun {
+public:
+    GpuRun(const Task& task, gpu::Scheduler& scheduler, const GpuOptions& options)
+        : task_(task), scheduler_(scheduler), options_(options),
+          program_(make_program(task.plan, task.source.depth(), task.output.depth())),
+          in_place_(scheduler.device().shares_memory() && !options.always_copy),
+          least_work_(task.plan.work(task.region) / double(task.region.area())) {
+        times_.pass_ms.resize(task.plan.passes.size());
+        if (std::ranges::any_of(task.plan.passes, [](const Pass& pass) { return pass.area && pass.area->cost == 0; })) {
+            pace_.emplace();
+        }
+    }
+    GpuRun(const GpuRun&) = delete;
+    GpuRun& operator=(const GpuRun&) = delete;
+    ~GpuRun() {
+        // After a failure or a cancellation, the GPU must stop writing to the output before that goes.
+        if (std::ranges::any_of(lanes_, [](const Lane& lane) { return lane.tile.has_value(); })) {
+            scheduler_.abandon_work();
+        }
+    }
+
+    GpuTimes run() {
+        load_kernels();
+        Tiler tiler(task_.region, [&](const Rect& tile) { return task_.plan.work(tile); });
+        while (const auto tile = tiler.next([&](const Rect& rect, double growth) { return accepts(rect, growth); })) {
+            const Stopwatch watch;
+            submit(*tile);
+            if (!options_.overlap || pace_ || task_.stop.stop_requested()) {
+                drain();
+                throw_if_stopped(task_.stop);
+            }
+            if (pace_) {
+                pace_->record(*tile, watch.milliseconds());
+            }
+            if (task_.turn.should_yield()) {
+                give_way();
+            }
+        }
+        drain();
+        return times_;
+    }
+
+private:
+    struct Lane {
+        std::optional<GpuTile> tile;
+        /// The arena holds this run's constants, and will not be replaced by a tile of up to this size.
+        std::size_t primed_bytes = 0;
+    };
+
+    void load_kernels() {
+        kernels_.clear();
+        for (const GpuProgram::Shader& shader : program_.shaders) {
+            kernels_.push_back(scheduler_.device().kernel(shader.source));
+        }
+    }
+
+    /// Whoever comes in between uses the same slots, and may even replace the device.
+    void give_way() {
+        drain();
+        task_.turn.yield();
+        for (Lane& lane : lanes_) {
+            lane.primed_bytes = 0;
+        }
+        load_kernels();
+    }
+
+    [[nodiscard]] bool fits(const GpuTile& tile) const {
+        return tile.device_bytes() <= scheduler_.slot_budget() && tile.within(scheduler_.device().limits());
+    }
+
+    [[nodiscard]] bool accepts(const Rect& rect, double growth) const {
+        const GpuTile tile(task_, program_, rect, in_place_);
+        const double work = task_.plan.work(rect);
+        if (!fits(tile)) {
+            return work / double(rect.area()) > worst_overhead * least_work_; // submit() then gives up.
+        }
+        const double most_work = scheduler_.adapter().software() ? most_work_on_software : most_work_on_hardware;
+        const bool overlaps = !options_.overlap || tile.transferred_pixels() <= overlapped_tile_pixels || growth > 1.1;
+        return overlaps && task_.allows(rect) && (work <= most_work || growth > 1.6) &&
+               (!pace_ || pace_->allows(rect));
+    }
+
+    void submit(const Rect& rect) {
+        const std::size_t index = options_.overlap ? std::size_t(times_.tiles) % lanes_.size() : 0;
+        collect(index);
+        Lane& lane = lanes_.at(index);
+        GpuTile& tile = lane.tile.emplace(task_, program_, rect, in_place_);
+        if (!fits(tile)) {
+            throw gpu::DeviceError("a step needs more of the picture at once than the GPU's memory allows");
+        }
+        tile.submit(scheduler_, scheduler_.slot(index), kernels_, tile.device_bytes() > lane.primed_bytes);
+        lane.primed_bytes = std::max(lane.primed_bytes, tile.device_bytes());
+        times_.tile_bytes = std::max(times_.tile_bytes, tile.device_bytes());
+        ++times_.tiles;
+    }
+
+    void collect(std::size_t index) {
+        std::optional<GpuTile>& tile = lanes_.at(index).tile;
+        if (!tile) {
+            return;
+        }
+        const gpu::WorkTimes times = tile->collect(scheduler_.slot(index));
+        tile.reset();
+        times_.upload_ms += times.upload_ms;
+        times_.download_ms += times.download_ms;
+        std::ranges::transform(times_.pass_ms, times.dispatch_ms, times_.pass_ms.begin(), std::plus());
+    }
+
+    void drain() {
+        for (std::size_t oldest_first = 0; oldest_first < lanes_.size(); ++oldest_first) {
+            collect((std::size_t(times_.tiles) + oldest_first) % lanes_.size());
+        }
+    }
+
+    const Task& task_;
+    gpu::Scheduler& scheduler_;
+    GpuOptions options_;
+    GpuProgram program_;
+    bool in_place_;
+    double least_work_;
+    std::optional<Pace> pace_;
+    std::vector<std::shared_ptr<const gpu::Kernel>> kernels_;
+    std::array<Lane, gpu::Scheduler::slot_count> lanes_;
+    GpuTimes times_;
+};
+
+} // namespace
+
+GpuTimes render_on_gpu(const Task& task, gpu::Scheduler& scheduler, const GpuOptions& options) {
+    return GpuRun(task, scheduler, options).run();
+}
+
+} // namespace lorikeet::render

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/core/geometry.hpp"
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace lorikeet::render {
+
+/// Cuts a region into tiles by halving. It cuts only when asked, so the rule may change from tile to tile.
+class Tiler {
+public:
+    /// What it costs to render a rectangle, margins included.
+    using Cost = std::function<double(const Rect&)>;
+    /// `growth` is the cost of the tile's halves over its own.
+    using Accept = std::function<bool(const Rect& tile, double growth)>;
+
+    Tiler(const Rect& region, Cost cost) : cost_(std::move(cost)), pending_{region} {}
+
+    /// The next tile that is accepted or too small to cut; nothing once the region is covered.
+    std::optional<Rect> next(const Accept& accept);
+    std::vector<Rect> all(const Accept& accept);
+
+private:
+    Cost cost_;
+    std::vector<Rect> pending_;
+};
+
+} // namespace lorikeet::render
