@@ -46,6 +46,8 @@ std::optional<std::string> environment(const char* name);
 /// Where this user's disposable files go; empty if there is no such place.
 std::filesystem::path cache_folder();
 
+std::filesystem::path program_path();
+
 std::string processor_name();
 
 void prefer_huge_pages(std::span<std::byte> memory);

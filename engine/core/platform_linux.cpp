@@ -97,6 +97,11 @@ std::filesystem::path cache_folder() {
     return {};
 }
 
+std::filesystem::path program_path() {
+    std::error_code no_proc;
+    return std::filesystem::read_symlink("/proc/self/exe", no_proc);
+}
+
 std::string processor_name() {
     std::ifstream info("/proc/cpuinfo");
     for (std::string line; std::getline(info, line);) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 /// Before a loop whose turns touch no memory that another turn writes.
 #ifdef __clang__
@@ -21,7 +22,15 @@ template <int Count>
 struct Lanes {
     static constexpr int count = Count;
     // NOLINTNEXTLINE(modernize-use-using): GCC drops a dependent vector_size from an alias
-    typedef float Floats __attribute__((vector_size(Count * sizeof(float)), aligned(sizeof(float)), may_alias));
+    typedef float Floats __attribute__((vector_size(Count * sizeof(float))));
+
+    /// Neither needs an aligned address.
+    static void add_product(Floats& sum, float weight, const float* from) {
+        Floats loaded;
+        std::memcpy(&loaded, from, sizeof(loaded));
+        sum += weight * loaded;
+    }
+    static void store(const Floats& value, float* to) { std::memcpy(to, &value, sizeof(value)); }
 };
 
 namespace detail {

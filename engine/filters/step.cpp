@@ -134,6 +134,21 @@ void Step::set(const std::vector<std::pair<std::string, Value>>& changes) {
     settings_ = std::move(changed);
 }
 
+Step Step::with_file(const std::filesystem::path& file) const {
+    Step result(*filter_, file);
+    result.id = id;
+    result.enabled = enabled;
+    const std::vector<Param> wanted = result.params();
+    for (const Param& old : params()) {
+        const auto same = std::ranges::find(wanted, old.name, &Param::name);
+        if (old.type != ParamType::file && same != wanted.end() && same->type == old.type && same->min <= old.min &&
+            same->max >= old.max) {
+            result.settings_.set(old.name, settings_.at(old.name));
+        }
+    }
+    return result;
+}
+
 double Step::mix() const {
     return filter_->output_size == nullptr ? settings_.number("mix") : 1;
 }

@@ -29,6 +29,9 @@ public:
     void set(const std::vector<std::pair<std::string, Value>>& changes);
     void set(const std::string& name, Value value) { set({{name, std::move(value)}}); }
 
+    /// The same step with another file, or the same file read again. Settings that still apply are kept.
+    [[nodiscard]] Step with_file(const std::filesystem::path& file) const;
+
     /// How much of the result is used, from 0 to 1.
     [[nodiscard]] double mix() const;
     [[nodiscard]] bool is_neutral() const;

@@ -22,7 +22,7 @@ std::span<const FormatInfo> formats() {
         {Format::tiff, "TIFF", {"tif", "tiff"}, Depth::f32, true, max_side},
         {Format::webp, "WebP", {"webp"}, Depth::u8, true, 16'383},
         {Format::avif, "AVIF", {"avif"}, Depth::u16, true, 16'384},
-        {Format::jxl, "JPEG XL", {"jxl"}, Depth::f32, true, max_side},
+        {Format::jxl, "JPEG XL", {"jxl"}, Depth::u16, true, max_side},
     };
     return all;
 }

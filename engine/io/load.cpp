@@ -37,7 +37,8 @@ constexpr std::array loaders{
     Loader{"HEIF", 4, "ftyphev", "heifload_source"},
     Loader{"HEIF", 4, "ftypmif1", "heifload_source"},
     Loader{"HEIF", 4, "ftypmsf1", "heifload_source"},
-    Loader{"AVIF", 4, "ftypavi", "heifload_source"},
+    Loader{"AVIF", 4, "ftypavif", "heifload_source"},
+    Loader{"animated AVIF", 4, "ftypavis", nullptr},
     Loader{"JPEG XL", 0, "\xFF\x0A", "jxlload_source"},
     Loader{"JPEG XL", 4, "JXL \r\n", "jxlload_source"},
     Loader{"Radiance", 0, "#?RADIANCE", "radload_source"},
@@ -250,8 +251,8 @@ Photo load_photo(const fs::path& file, Allocator& allocator) {
         throw FileError(file, "is not an image in a format that can be read");
     }
     start_vips();
-    if (vips_type_find("VipsOperation", loader->operation) == 0) {
-        throw FileError(file, fmt::format("this build of libvips cannot read {}", loader->format));
+    if (loader->operation == nullptr || vips_type_find("VipsOperation", loader->operation) == 0) {
+        throw FileError(file, fmt::format("is {}, which this build of libvips cannot read", loader->format));
     }
     vips_error_clear();
     try {

@@ -5,14 +5,24 @@
 namespace lorikeet::io {
 namespace {
 
+std::vector<std::string> field_names(const vips::VImage& image) {
+    const std::unique_ptr<char*, decltype(&g_strfreev)> names(vips_image_get_fields(image.get_image()), g_strfreev);
+    return {names.get(), names.get() + g_strv_length(names.get())};
+}
+
 template <class Wanted>
-void copy_fields(const vips::VImage& from, const vips::VImage& to, Wanted wanted) {
-    const std::unique_ptr<char*, decltype(&g_strfreev)> names(vips_image_get_fields(from.get_image()), g_strfreev);
-    for (char** name = names.get(); *name != nullptr; ++name) {
+void copy_fields(const vips::VImage& from, vips::VImage& to, Wanted wanted) {
+    for (const std::string& name : field_names(from)) {
         GValue value = G_VALUE_INIT;
-        if (wanted(std::string_view(*name)) && vips_image_get(from.get_image(), *name, &value) == 0) {
-            vips_image_set(to.get_image(), *name, &value);
+        if (wanted(name) && vips_image_get(from.get_image(), name.c_str(), &value) == 0) {
+            vips_image_set(to.get_image(), name.c_str(), &value);
             g_value_unset(&value);
+        }
+    }
+    // Setting the EXIF block also unpacks all of it into fields, the orientation and the thumbnail among them.
+    for (const std::string& name : field_names(to)) {
+        if (!wanted(name)) {
+            to.remove(name.c_str());
         }
     }
 }

@@ -144,10 +144,13 @@ Losses rehearse(Layout layout, const Origin& origin, const SaveOptions& options)
     const vips::VTarget target = vips::VTarget::new_to_memory();
     encode(given.copy(), options, target);
     const VipsArea* const bytes = VIPS_AREA(target.get_target()->blob);
-    const VImage kept = VImage::new_from_buffer(bytes->data, bytes->length, "");
+    const std::string_view file(static_cast<const char*>(bytes->data), bytes->length);
+    const VImage kept = VImage::new_from_buffer(file.data(), file.size(), "");
     Losses losses{.profile = !layout.icc.empty() && blob(kept, VIPS_META_ICC_NAME) != layout.icc};
     for (const auto& [field, name] : kinds) {
-        if (has_field(given, field) && !has_field(kept, field)) {
+        // libvips can write XMP into AVIF that it does not find again.
+        const bool verbatim = file.find(blob(given, field)) != std::string_view::npos;
+        if (has_field(given, field) && !has_field(kept, field) && !verbatim) {
             losses.metadata.push_back(fmt::format("its {} metadata could not be written to {}", name,
                                                   info(options.format).name));
         }

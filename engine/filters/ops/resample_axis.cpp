@@ -61,7 +61,7 @@ void resample_rows(const Taps& taps, const Planes& in, const Planes& out) {
 /// Neighbouring results have different weights, so vectors run across rows instead: `lanes` rows are interleaved.
 void resample_columns(const Taps& taps, const Planes& in, const Planes& out) {
     constexpr int lanes = 8;
-    using Floats = Lanes<lanes>::Floats;
+    using Register = Lanes<lanes>;
     const Rect from = in.rect();
     const Rect to = out.rect();
     const Planes scratch({0, 0, lanes * (from.width + to.width), 1}, 1);
@@ -86,12 +86,12 @@ void resample_columns(const Taps& taps, const Planes& in, const Planes& out) {
             }
             for (int x = 0; x < to.width; ++x) {
                 const float* const line = table + std::ptrdiff_t{x} * (count + 1);
-                const auto* const pixels = reinterpret_cast<const Floats*>(columns) + (int(line[0]) - from.x);
-                Floats sum{};
+                const float* const pixels = columns + (int(line[0]) - from.x) * lanes;
+                Register::Floats sum{};
                 for (int tap = 0; tap < count; ++tap) {
-                    sum += line[1 + tap] * pixels[tap];
+                    Register::add_product(sum, line[1 + tap], pixels + tap * lanes);
                 }
-                reinterpret_cast<Floats*>(results)[x] = sum;
+                Register::store(sum, results + x * lanes);
             }
             LORIKEET_INDEPENDENT
             for (int x = 0; x < to.width; ++x) {

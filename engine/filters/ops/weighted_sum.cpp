@@ -15,17 +15,17 @@ void sum_blocks(std::span<const float* const> lines, const float* weights, float
     for (int next = 0; next < count; next += block) {
         // The last block overlaps the one before it, so that none is partial.
         const int x = std::min(next, count - block);
-        Floats sums[Vectors] = {}; // NOLINT(modernize-avoid-c-arrays): std::array would drop the alignment
+        Floats sums[Vectors] = {}; // NOLINT(modernize-avoid-c-arrays): std::array would drop the vector size
         for (std::size_t line = 0; line < lines.size(); ++line) {
-            const auto* const from = reinterpret_cast<const Floats*>(lines[line] + x);
+            const float* const from = lines[line] + x;
 #pragma GCC unroll 8
             for (int i = 0; i < Vectors; ++i) {
-                sums[i] += weights[line] * from[i];
+                Register::add_product(sums[i], weights[line], from + i * Register::count);
             }
         }
 #pragma GCC unroll 8
         for (int i = 0; i < Vectors; ++i) {
-            reinterpret_cast<Floats*>(out + x)[i] = sums[i];
+            Register::store(sums[i], out + x + i * Register::count);
         }
     }
 }

@@ -1,0 +1,43 @@
+# Tests wait for the engine, not for their own loops, and GoogleTest's macros take long to optimise.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+set(test_headers ${LORIKEET_COMMON_HEADERS} <gmock/gmock.h>)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC lorikeet_jobs GTest::gmock)
+set_source_files_properties(support/files.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
+    LORIKEET_CLI="$<TARGET_FILE:lorikeet-cli>" LORIKEET_SOURCE="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(test_support PRIVATE ${test_headers})
+
+function(lorikeet_add_test name program)
+    add_test(NAME ${name} COMMAND ${program} ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+        "LORIKEET_VALIDATE=1;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;QT_QPA_PLATFORM=offscreen")
+endfunction()
+
+# A program for each folder.
+foreach(folder core io gpu filters render jobs cli)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+    target_precompile_headers(${folder}_tests REUSE_FROM test_support)
+    lorikeet_add_test(${folder} ${folder}_tests)
+endforeach()
+add_dependencies(cli_tests lorikeet-cli)
+
+# The CPU's loops are compiled for several instruction sets, and a processor only picks one by itself.
+foreach(level baseline avx2)
+    lorikeet_add_test(filters-${level} filters_tests --gtest_filter=*/cpu)
+    set_property(TEST filters-${level} APPEND PROPERTY ENVIRONMENT LORIKEET_SIMD=${level})
+endforeach()
+
+if(LORIKEET_WINDOW)
+    file(GLOB sources CONFIGURE_DEPENDS ui/*.cpp)
+    add_executable(ui_tests ${sources})
+    target_link_libraries(ui_tests PRIVATE test_support lorikeet_ui Qt6::Test)
+    lorikeet_add_test(ui ui_tests)
+endif()
+
+add_executable(lorikeet-peers bench/peers.cpp)
+target_link_libraries(lorikeet-peers PRIVATE lorikeet_jobs OpenCV::imgproc PkgConfig::vips)

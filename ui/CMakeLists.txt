@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
+add_library(lorikeet_ui STATIC ${sources})
+set_target_properties(lorikeet_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(lorikeet_ui PUBLIC lorikeet_jobs Qt6::Widgets)
+target_compile_definitions(lorikeet_ui PUBLIC QT_NO_KEYWORDS)
+target_precompile_headers(lorikeet_ui PRIVATE ${LORIKEET_COMMON_HEADERS} <QWidget>)
+qt_add_resources(lorikeet_ui assets PREFIX / BASE ../assets FILES ../assets/icons/lorikeet.png ../assets/sample/dandelions.jpg)

@@ -1,0 +1,40 @@
+#include "ui/document/previewer.hpp"
+
+#include <QColorSpace>
+
+namespace lorikeet::ui {
+
+Previewer::Preview Previewer::render(const io::Picture& source, const filters::Recipe& recipe, Size viewport,
+                                     const std::stop_token& stop) {
+    const Size full_size = render::output_size(recipe, source.pixels.size());
+    render::Request request{
+        .scale = std::min({1.0, double(viewport.width) / full_size.width, double(viewport.height) / full_size.height}),
+        .allocator = renderer_.choice().backend == render::Backend::gpu ? renderer_.host_pool() : nullptr,
+        .priority = Priority::preview,
+        .stop = stop,
+    };
+    if (request.scale < 1) {
+        if (reduced_from_.empty() || &reduced_from_.block() != &source.pixels.block() ||
+            reduced_.size() != source.pixels.size().scaled(request.scale)) {
+            reduced_ = renderer_.render(source, {}, request).picture.pixels;
+            reduced_from_ = source.pixels;
+        }
+        request.reduced = reduced_;
+    } else {
+        reduced_ = reduced_from_ = {};
+    }
+    request.depth = Depth::u8;
+    const render::Rendered rendered = renderer_.render(source, recipe, request);
+    const Image& pixels = rendered.picture.pixels;
+    QImage image = QImage(pixels.row<const uchar>(0), pixels.width(), pixels.height(), qsizetype(pixels.stride()),
+                          QImage::Format_RGBA8888)
+                       .convertToFormat(pixels.opaque() ? QImage::Format_RGB32 : QImage::Format_ARGB32);
+    const std::string_view icc = rendered.picture.profile.icc();
+    if (!icc.empty()) {
+        image.setColorSpace(QColorSpace::fromIccProfile(QByteArray(icc.data(), qsizetype(icc.size()))));
+        image.convertToColorSpace(QColorSpace::SRgb);
+    }
+    return {image, full_size, rendered.warnings};
+}
+
+} // namespace lorikeet::ui
