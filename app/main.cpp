@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOption({"device", "auto, cpu, gpu, or an index or name from 'lorikeet-cli devices'.", "DEVICE", "auto"});
-    parser.addPositionalArgument("FILE", "A photo to open.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "A photo to open, and presets, LUTs or kernels to add.", "[FILE...]");
     parser.process(application);
 
     try {

@@ -17,6 +17,7 @@ lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders)
 
 lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_gpu PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
 target_include_directories(lorikeet_filters PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
+lorikeet_embed(lorikeet_filters presets ${PROJECT_SOURCE_DIR}/assets/presets)
 
 lorikeet_layer(render PUBLIC lorikeet_filters)
 

@@ -24,6 +24,7 @@ foreach(folder core io gpu filters render jobs cli)
     target_precompile_headers(${folder}_tests REUSE_FROM test_support)
     lorikeet_add_test(${folder} ${folder}_tests)
 endforeach()
+target_link_libraries(filters_tests PRIVATE OpenCV::imgproc PkgConfig::lcms)
 add_dependencies(cli_tests lorikeet-cli)
 
 # The CPU's loops are compiled for several instruction sets, and a processor only picks one by itself.

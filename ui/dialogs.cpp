@@ -37,7 +37,8 @@ void prepare_to_save(QFileDialog& dialog, const QString& name, const QString& ex
 
 void ask_for_photo(QWidget* parent, const std::filesystem::path& beside, const OnChosen& chosen) {
     QFileDialog* const dialog = make_dialog(parent, QObject::tr("Open Photo"), beside.parent_path(), chosen);
-    dialog->setNameFilters({name_filter(QObject::tr("Images"), io::readable_extensions()), QObject::tr("All files (*)")});
+    dialog->setNameFilters(
+        {name_filter(QObject::tr("Images"), io::readable_extensions()), QObject::tr("All files (*)")});
     dialog->open();
 }
 
@@ -55,6 +56,19 @@ void ask_for_export(QWidget* parent, const std::filesystem::path& original, cons
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [=](const QString& filter) {
         dialog->setDefaultSuffix(to_qt(io::formats()[std::size_t(filters.indexOf(filter))].extensions.front()));
     });
+    dialog->open();
+}
+
+void ask_for_preset(QWidget* parent, const OnChosen& chosen) {
+    QFileDialog* const dialog = make_dialog(parent, QObject::tr("Load Preset"), {}, chosen);
+    dialog->setNameFilters({QObject::tr("Presets (*.json)"), QObject::tr("All files (*)")});
+    dialog->open();
+}
+
+void ask_to_save_preset(QWidget* parent, const OnChosen& chosen) {
+    QFileDialog* const dialog = make_dialog(parent, QObject::tr("Save Preset"), {}, chosen);
+    dialog->setNameFilter(QObject::tr("Presets (*.json)"));
+    prepare_to_save(*dialog, QObject::tr("my-look"), "json");
     dialog->open();
 }
 

@@ -1,7 +1,9 @@
 #include "ui/main_window.hpp"
 
+#include "engine/filters/preset.hpp"
 #include "ui/canvas/canvas.hpp"
 #include "ui/dialogs.hpp"
+#include "ui/document/step_files.hpp"
 #include "ui/panels/notice_bar.hpp"
 #include "ui/panels/steps_panel.hpp"
 #include "ui/panels/timing_panel.hpp"
@@ -102,7 +104,9 @@ void MainWindow::add_menus() {
     QAction* const save = file->addAction(tr("&Export…"), this, &MainWindow::ask_to_export);
     save->setObjectName("export");
     save->setShortcuts({QKeySequence(tr("Ctrl+E")), QKeySequence::Save});
-    const auto update_save = [this, save] { save->setEnabled(document_.photo() != nullptr && !document_.is_exporting()); };
+    const auto update_save = [this, save] {
+        save->setEnabled(document_.photo() != nullptr && !document_.is_exporting());
+    };
     connect(&document_, &Document::opened, this, update_save);
     connect(&document_, &Document::exporting_changed, this, update_save);
     update_save();
@@ -110,6 +114,7 @@ void MainWindow::add_menus() {
     file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
 
     menuBar()->addMenu(steps_->add_menu());
+    add_preset_menu();
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Lorikeet"), this, [this] {
         QMessageBox::about(this, tr("About Lorikeet"),
                            tr("Lorikeet %1\nPhoto filters on any Vulkan GPU, or on none. MIT licence.\n\n"
@@ -121,6 +126,26 @@ void MainWindow::add_menus() {
     tools->setMovable(false);
     tools->addActions({open, save});
     setContextMenuPolicy(Qt::NoContextMenu);
+}
+
+void MainWindow::add_preset_menu() {
+    QMenu* const menu = menuBar()->addMenu(tr("&Presets"));
+    menu->setToolTipsVisible(true);
+    for (const filters::Preset& preset : filters::built_in_presets()) {
+        QAction* const action =
+            menu->addAction(to_qt(preset.name), this, [this, &preset] { document_.set_recipe(preset.recipe); });
+        action->setObjectName("preset-" + to_qt(preset.name));
+        action->setToolTip(to_qt(preset.description));
+    }
+    menu->addSeparator();
+    menu->addAction(
+            tr("&Load…"), this,
+            [this] { ask_for_preset(this, [this](const QString& file) { document_.load_preset(as_path(file)); }); })
+        ->setObjectName("load-preset");
+    menu->addAction(
+            tr("&Save…"), this,
+            [this] { ask_to_save_preset(this, [this](const QString& file) { document_.save_preset(as_path(file)); }); })
+        ->setObjectName("save-preset");
 }
 
 void MainWindow::follow_document() {
@@ -142,19 +167,29 @@ void MainWindow::follow_document() {
     connect(&document_, &Document::exporting_changed, this,
             [this] { statusBar()->showMessage(document_.is_exporting() ? tr("Exporting…") : QString()); });
     connect(&document_, &Document::exported, this,
-            [this](const QString& file) { statusBar()->showMessage(tr("Exported %1").arg(file)); });
+            [this](const QString& file) { statusBar()->showMessage(tr("Saved %1").arg(file)); });
     connect(&document_, &Document::warned, notices_, &NoticeBar::show_warning);
     connect(&document_, &Document::failed, notices_, &NoticeBar::show_error);
     connect(steps_, &StepsPanel::failed, notices_, &NoticeBar::show_error);
+    connect(&document_, &Document::recipe_replaced, notices_, &QWidget::hide);
     connect(steps_, &StepsPanel::edited, notices_, &QWidget::hide);
 }
 
 void MainWindow::open_files(const QStringList& files) {
-    if (!files.empty()) {
-        document_.open(as_path(files.front()));
+    std::vector<std::filesystem::path> photos;
+    std::vector<std::filesystem::path> steps;
+    for (const QString& file : files) {
+        (is_step_file(as_path(file)) ? steps : photos).push_back(as_path(file));
     }
-    if (files.size() > 1) {
-        statusBar()->showMessage(tr("Opening the first of %1 files; lorikeet-cli apply takes many.").arg(files.size()));
+    if (!steps.empty()) {
+        document_.add_step_files(steps);
+    }
+    if (!photos.empty()) {
+        document_.open(photos.front());
+    }
+    if (photos.size() > 1) {
+        statusBar()->showMessage(
+            tr("Opening the first of %1 files; lorikeet-cli apply takes many.").arg(photos.size()));
     }
 }
 

@@ -30,6 +30,7 @@ private:
     QWidget* make_welcome();
     void add_docks();
     void add_menus();
+    void add_preset_menu();
     void follow_document();
     void ask_to_open();
     void ask_to_export();

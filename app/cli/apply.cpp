@@ -1,9 +1,12 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "engine/core/text.hpp"
+#include "engine/filters/preset.hpp"
 #include "engine/jobs/batch.hpp"
 
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace lorikeet::cli {
 namespace {
@@ -18,6 +21,18 @@ jobs::BatchOptions batch_options(const ApplyArguments& arguments) {
         options.existing = arguments.overwrite ? jobs::Existing::overwrite : jobs::Existing::skip;
     }
     return options;
+}
+
+void save_preset(const filters::Recipe& recipe, const std::filesystem::path& file,
+                 const std::vector<jobs::BatchItem>& items, bool overwrite) {
+    const auto is_taken = [&](const jobs::BatchItem& item) {
+        return platform::is_same_file(file, item.input) || file.lexically_normal() == item.output.lexically_normal();
+    };
+    if (std::ranges::any_of(items, is_taken) || filters::reads_file(recipe, file)) {
+        throw FileError(file, "is one of this command's inputs or outputs, so the preset cannot be saved there");
+    }
+    PendingFile pending(file, overwrite ? IfExists::replace : IfExists::fail);
+    filters::write_preset(recipe, pending);
 }
 
 void report(const jobs::BatchResult& result, bool json) {
@@ -54,6 +69,9 @@ ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& com
     std::ranges::transform(arguments.inputs, std::back_inserter(inputs), to_path);
     const std::vector<jobs::BatchItem> items = jobs::list_batch(inputs, to_path(arguments.output), arguments.format);
     render::Renderer renderer(render::choose_device(common.device), parse_gpu_memory(common));
+    if (arguments.save_preset) {
+        save_preset(recipe, to_path(*arguments.save_preset), items, arguments.overwrite);
+    }
     if (items.empty()) {
         print_message("there are no files in " + join(arguments.inputs, ", "));
     }

@@ -21,6 +21,7 @@ struct CommonArguments {
 };
 
 struct RecipeArguments {
+    std::optional<std::string> preset;
     std::vector<std::string> steps;
 };
 
@@ -28,6 +29,7 @@ struct ApplyArguments {
     std::vector<std::string> inputs;
     std::string output;
     RecipeArguments recipe;
+    std::optional<std::string> save_preset;
     std::optional<std::string> format;
     std::optional<int> quality;
     bool strip = false;
@@ -47,9 +49,10 @@ struct BenchArguments {
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
 ExitStatus run_filters(const CommonArguments& common);
+ExitStatus run_presets(const CommonArguments& common);
 ExitStatus run_devices(const CommonArguments& common);
 
-// Shared by the commands. They throw UsageError.
+// Shared by the commands. They throw UsageError, or FileError for a file that a step names.
 
 filters::Recipe make_recipe(const RecipeArguments& arguments);
 std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common);

@@ -1,12 +1,13 @@
 #include "app/cli/commands.hpp"
 #include "engine/core/text.hpp"
+#include "engine/filters/preset.hpp"
 
 #include <fmt/format.h>
 
 namespace lorikeet::cli {
 
 filters::Recipe make_recipe(const RecipeArguments& arguments) {
-    filters::Recipe recipe;
+    filters::Recipe recipe = arguments.preset ? filters::find_preset(*arguments.preset).recipe : filters::Recipe();
     for (const std::string& step : arguments.steps) {
         filters::append(recipe, filters::Step::parse(step));
     }
@@ -28,8 +29,8 @@ std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common) {
         bytes = unit == letter || unit == letter + "b" || unit == letter + "ib" ? number * scale : bytes;
     }
     if (bytes < mebibyte || bytes > 1e15) {
-        throw UsageError(fmt::format("--gpu-memory must be a size of at least 1M, such as 64M or 2G, not '{}'",
-                                     *common.gpu_memory));
+        throw UsageError(
+            fmt::format("--gpu-memory must be a size of at least 1M, such as 64M or 2G, not '{}'", *common.gpu_memory));
     }
     return static_cast<std::size_t>(bytes);
 }

@@ -28,12 +28,15 @@ ExitStatus run_devices(const CommonArguments& common) {
              {"note", or_null(choice.note)}});
         return all_done;
     }
-    print_result(fmt::format("{} cpu  {}, {} threads", chosen < 0 ? '*' : ' ', platform::processor_name(), thread_count()));
+    print_result(
+        fmt::format("{} cpu  {}, {} threads", chosen < 0 ? '*' : ' ', platform::processor_name(), thread_count()));
     for (const gpu::Adapter& adapter : available.usable) {
-        print_result(fmt::format("{} {:<4} {}, {} MiB, Vulkan {}, {}", adapter.index == chosen ? '*' : ' ', adapter.index,
-                                 adapter.label(), adapter.memory / mebibyte, adapter.vulkan_version, adapter.driver));
+        print_result(fmt::format("{} {:<4} {}, {} MiB, Vulkan {}, {}", adapter.index == chosen ? '*' : ' ',
+                                 adapter.index, adapter.label(), adapter.memory / mebibyte, adapter.vulkan_version,
+                                 adapter.driver));
     }
-    print_result(fmt::format("* is used with --device {}{}{}", common.device, choice.note.empty() ? "" : ": ", choice.note));
+    print_result(
+        fmt::format("* is used with --device {}{}{}", common.device, choice.note.empty() ? "" : ": ", choice.note));
     return all_done;
 }
 

@@ -8,8 +8,9 @@ namespace {
 
 Json to_json(const filters::Param& param) {
     const auto to_json_value = [&](const filters::Value& value) {
-        return param.type == filters::ParamType::integer ? Json(std::int64_t(std::get<double>(value)))
-                                                         : std::visit([](const auto& held) { return Json(held); }, value);
+        return param.type == filters::ParamType::integer
+                   ? Json(std::int64_t(std::get<double>(value)))
+                   : std::visit([](const auto& held) { return Json(held); }, value);
     };
     const bool ranged = param.min < param.max;
     return {{"name", param.name},

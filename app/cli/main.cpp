@@ -20,12 +20,15 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* summary, Comm
     command.add_option("--precision", common.precision, "Filters compute in fp32 whichever is chosen")
         ->check(CLI::IsMember({"auto", "fp32", "fp16"}))
         ->group(group);
-    command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")->group(group);
+    command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")
+        ->group(group);
     command.add_flag("--json", common.json, "Print results as JSON")->group(group);
     return command;
 }
 
 void add_recipe(CLI::App& command, RecipeArguments& recipe) {
+    command.add_option("--preset", recipe.preset, "A preset file, or a name from 'presets'; its steps come first")
+        ->type_name("FILE");
     command.add_option("-f,--filter", recipe.steps, "A step, such as hue:degrees=36; repeat for more")
         ->type_name("STEP")
         ->allow_extra_args(false);
@@ -35,6 +38,7 @@ void add_apply(CLI::App& command, ApplyArguments& apply) {
     command.add_option("INPUT", apply.inputs, "Files, or folders to search")->required();
     command.add_option("-o,--output", apply.output, "A file, or a folder (end it with / if it is new)")->required();
     add_recipe(command, apply.recipe);
+    command.add_option("--save-preset", apply.save_preset, "Also save the steps as a preset")->type_name("FILE");
     command.add_option("--format", apply.format, "Convert to jpg, png, tif, webp, avif or jxl")->type_name("EXT");
     command.add_option("--quality", apply.quality, "For lossy formats; 90 unless given")->check(CLI::Range(1, 100));
     command.add_flag("--strip-gps", apply.strip_gps, "Remove the position from the metadata")
@@ -63,6 +67,7 @@ ExitStatus run(int argc, char** argv) {
     CLI::App& apply = add_command(app, "apply", "Filter or convert photos", common);
     CLI::App& bench = add_command(app, "bench", "Time the CPU against the GPU, and compare their pixels", common);
     const CLI::App& filters = add_command(app, "filters", "List the filters and their settings", common);
+    const CLI::App& presets = add_command(app, "presets", "List the built-in presets", common);
     const CLI::App& devices = add_command(app, "devices", "List the CPU and the Vulkan devices", common);
     add_apply(apply, arguments.apply);
     add_bench(bench, arguments.bench);
@@ -83,6 +88,9 @@ ExitStatus run(int argc, char** argv) {
     }
     if (filters.parsed()) {
         return run_filters(common);
+    }
+    if (presets.parsed()) {
+        return run_presets(common);
     }
     if (devices.parsed()) {
         return run_devices(common);

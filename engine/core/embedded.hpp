@@ -10,5 +10,6 @@ namespace lorikeet::embedded {
 using Files = std::map<std::string_view, std::string_view>;
 
 const Files& shaders();
+const Files& presets();
 
 } // namespace lorikeet::embedded

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/error.hpp"
 #include "engine/core/platform.hpp"
 
 #include <cstdint>

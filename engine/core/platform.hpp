@@ -40,6 +40,11 @@ void rename_without_replacing(const std::filesystem::path& from, const std::file
 /// Equal for two paths exactly when they lead to one file; nothing if there is no such file.
 std::optional<std::string> file_identity(const std::filesystem::path& path);
 
+inline bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    const std::optional<std::string> identity = file_identity(a);
+    return identity && identity == file_identity(b);
+}
+
 /// An environment variable that is set and not empty.
 std::optional<std::string> environment(const char* name);
 

@@ -65,12 +65,17 @@ std::vector<std::string_view> words(std::string_view text) {
     return result;
 }
 
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    return line;
+}
+
 std::vector<std::string_view> lines(std::string_view text) {
     std::vector<std::string_view> result;
     while (!text.empty()) {
-        result.push_back(text.substr(0, text.find_first_of("\r\n")));
-        text.remove_prefix(result.back().size());
-        text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+        result.push_back(take_line(text));
     }
     return result;
 }

@@ -18,7 +18,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// The runs of characters between white space.
 std::vector<std::string_view> words(std::string_view text);
 
-/// The lines of a text, whether they end in LF, CRLF or CR.
+/// Removes the first line from a text and returns it. Lines end in LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
 std::vector<std::string_view> lines(std::string_view text);
 
 /// A finite number that takes up all of `text`, with a decimal point whatever the locale.

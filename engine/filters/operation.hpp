@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/image.hpp"
+#include "engine/core/words.hpp"
 #include "engine/filters/planes.hpp"
 
 #include <array>
@@ -44,12 +45,18 @@ struct PixelOp {
     bool sees_alpha = false;
     std::vector<Argument> arguments;
     std::function<void(const PixelRun&)> cpu;
+    /// The same from 8-bit pixels to 8-bit pixels in one loop, for when nothing is fused with it. Of the run, it
+    /// reads only the place and the count.
+    std::function<void(const PixelRun&, const Word* from, Word* to)> cpu_bytes;
+    /// Whether each channel of the result depends on the same channel of the input alone, so that 8-bit pixels can go
+    /// through a table. Worth saying only if the function costs more than three lookups.
+    bool tabulate = false;
     /// The step's `mix`, if this is all that the step does.
     float amount = 1;
 };
 
 struct AreaShader {
-    /// Defines main(), after shaders/lib/pass.glsl.
+    /// Defines main(). It comes last, after shaders/lib/pass.glsl and the fused steps.
     std::string source;
     /// They fill the shader's values from index 0, and source may name them as ARGUMENTS.
     std::vector<Argument> arguments;
@@ -59,6 +66,15 @@ struct AreaShader {
     /// The pixels that one thread makes.
     Size thread_pixels{1, 1};
 };
+
+/// Pixels as they are stored, and where they lie in the whole image.
+struct StoredPart {
+    Image pixels;
+    Rect rect;
+};
+
+/// Makes `count` pixels from (x, y) out of a whole opaque 8-bit image.
+using ByteRows = std::function<void(const Image& in, int x, int y, int count, Word* out)>;
 
 /// Work in which a pixel depends on others. Pixels beyond the edge of the input repeat that edge.
 struct AreaOp {
@@ -76,9 +92,12 @@ struct AreaOp {
 
     /// Fills `out` from `in`, which covers reads(out.rect()). Empty if only a shader exists.
     std::function<void(const Planes& in, const Planes& out)> cpu;
-    /// An optional shortcut for pixels that are still as stored: fills `out`, the part `rect` of the output, from the
-    /// whole input at the same depth. It is not offered transparency that needs weighing, and may decline.
-    std::function<bool(const Image& in, const Rect& rect, const Image& out)> cpu_stored;
+    /// An optional shortcut for an operation that only picks among its input's values, which can then stay as they are
+    /// stored. `in` covers what `out` needs of the image. It is not used on transparency that needs weighing.
+    std::function<void(const StoredPart& in, const StoredPart& out)> cpu_stored;
+    Depth deepest_stored = Depth::f32;
+    /// An optional shortcut for this operation and the one before it, for when they are all that there is to do.
+    ByteRows cpu_bytes_of_both;
     AreaShader gpu;
 };
 

@@ -44,6 +44,14 @@ void check_number(const Param& param, double value) {
 }
 
 double require_number(const Param& param, std::string_view text) {
+    if (const std::size_t colon = text.find_first_of(":/");
+        param.unit == ratio_unit && colon != std::string_view::npos) {
+        const std::optional<double> over = parse_number(trimmed(text.substr(0, colon)));
+        const std::optional<double> under = parse_number(trimmed(text.substr(colon + 1)));
+        if (over > 1e-9 && under > 1e-9) {
+            return std::min(over.value_or(1), 1e99) / under.value_or(1);
+        }
+    }
     const std::optional<double> value = parse_number(text);
     if (!value) {
         refuse(param, text);
@@ -107,7 +115,8 @@ std::string_view type_name(ParamType type) {
 
 std::string range_text(const Param& param) {
     if (param.min < param.max) {
-        return fmt::format("{} to {}{}{}", param.min, param.max, param.unit.empty() || param.unit == "°" ? "" : " ", param.unit);
+        return fmt::format("{} to {}{}{}", param.min, param.max, param.unit.empty() || param.unit == "°" ? "" : " ",
+                           param.unit);
     }
     return param.type == ParamType::boolean ? "true, false" : join(param.choices, ", ");
 }

@@ -30,6 +30,9 @@ struct Param {
     std::vector<std::string> choices;
 };
 
+/// A number with this unit may also be typed as 16:9.
+constexpr std::string_view ratio_unit = ": 1";
+
 struct Range {
     double min = 0;
     double max = 0;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/core/geometry.hpp"
-#include "engine/core/memory.hpp"
+#include "engine/core/image.hpp"
 
 #include <memory>
 
@@ -22,7 +21,8 @@ public:
 
     /// In the coordinates of the whole image.
     [[nodiscard]] float* at(int channel, int x, int y) const {
-        return first_ + std::ptrdiff_t{y - rect_.y} * stride() + std::ptrdiff_t{channel} * channel_stride_ + (x - rect_.x);
+        return first_ + std::ptrdiff_t{y - rect_.y} * stride() + std::ptrdiff_t{channel} * channel_stride_ +
+               (x - rect_.x);
     }
     [[nodiscard]] float* row(int channel, int y) const { return at(channel, rect_.x, y); }
 
@@ -40,5 +40,8 @@ private:
     int channels_ = 0;
     int channel_stride_ = 0;
 };
+
+/// From the same pool of recently used memory as planes.
+Image scratch_image(Size size, Depth depth);
 
 } // namespace lorikeet::filters

@@ -7,10 +7,46 @@
 namespace lorikeet::filters {
 
 // Each is defined in the file of its name under library/.
-#define LORIKEET_FILTERS(entry)                                                                                        \
-    entry(hue)                                                                                                         \
-    entry(saturation)                                                                                                  \
-    entry(blur)
+// clang-format off
+#define LORIKEET_FILTERS(entry) \
+    entry(exposure) \
+    entry(contrast) \
+    entry(levels) \
+    entry(curves) \
+    entry(shadows_highlights) \
+    entry(auto_levels) \
+    entry(clahe) \
+    entry(hue) \
+    entry(saturation) \
+    entry(vibrance) \
+    entry(white_balance) \
+    entry(color_mixer) \
+    entry(grayscale) \
+    entry(sepia) \
+    entry(invert) \
+    entry(lut) \
+    entry(convert_profile) \
+    entry(blur) \
+    entry(sharpen) \
+    entry(median) \
+    entry(bilateral) \
+    entry(edges) \
+    entry(dilate) \
+    entry(erode) \
+    entry(convolve) \
+    entry(vignette) \
+    entry(grain) \
+    entry(threshold) \
+    entry(posterize) \
+    entry(pixelate) \
+    entry(triangles) \
+    entry(overlay) \
+    entry(kernel) \
+    entry(resize) \
+    entry(crop) \
+    entry(rotate) \
+    entry(flip)
+// clang-format on
 
 #define LORIKEET_DECLARE(name) Filter name();
 #define LORIKEET_MAKE(name) library::name(),

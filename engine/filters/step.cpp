@@ -1,6 +1,7 @@
 #include "engine/filters/step.hpp"
 
 #include "engine/core/error.hpp"
+#include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 
 #include <fmt/format.h>
@@ -81,7 +82,8 @@ Step::Step(const Filter& filter, const std::filesystem::path& file) : filter_(&f
         settings_.set(declared.name, declared.initial);
     }
     if (attachment_) {
-        settings_.set("file", to_utf8(std::filesystem::absolute(file)));
+        settings_.set("file", to_utf8(std::filesystem::canonical(std::filesystem::absolute(file).parent_path()) /
+                                      file.filename()));
     }
 }
 
@@ -175,11 +177,21 @@ std::string Step::text() const {
     return fmt::format("{}{}{}", filter_->name, changed.empty() ? "" : ":", join(changed, ","));
 }
 
-Step example_step(const Filter& filter) {
-    return Step::parse(fmt::format("{}:{}", filter.name, filter.example));
+bool reads_file(const Recipe& recipe, const std::filesystem::path& file) {
+    return std::ranges::any_of(recipe, [&](const Step& step) {
+        return step.attachment() && platform::is_same_file(file, to_path(step.settings().text("file")));
+    });
+}
+
+Step example_step(const Filter& filter, const std::filesystem::path& file) {
+    const std::string with_file = file.empty() ? "" : fmt::format(R"(,file="{}")", to_utf8(file));
+    return Step::parse(fmt::format("{}:{}{}", filter.name, filter.example, with_file));
 }
 
 void append(Recipe& recipe, Step step) {
+    if (recipe.size() >= max_steps) {
+        throw UsageError(fmt::format("there can be at most {} steps", max_steps));
+    }
     std::set<std::string> taken{""};
     for (const Step& other : recipe) {
         taken.insert(other.id);

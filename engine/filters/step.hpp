@@ -51,11 +51,16 @@ private:
 /// Steps, in the order that they run.
 using Recipe = std::vector<Step>;
 
+constexpr std::size_t max_steps = 200;
+
 /// Adds a step, with an id that no other has.
 void append(Recipe& recipe, Step step);
 
-/// The filter with its Filter::example settings.
-Step example_step(const Filter& filter);
+/// Whether a step was made from this file, which is then an input and must not be replaced.
+bool reads_file(const Recipe& recipe, const std::filesystem::path& file);
+
+/// The filter with its Filter::example settings, and with `file` if it needs one.
+Step example_step(const Filter& filter, const std::filesystem::path& file = {});
 
 /// The settings of a step whose file, if any, declares none.
 std::vector<Param> params_of(const Filter& filter);

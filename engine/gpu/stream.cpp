@@ -8,19 +8,6 @@ namespace {
 using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
 
-void record_copy(const vk::raii::CommandBuffer& commands, const Copy& copy) {
-    std::vector<vk::BufferCopy> regions;
-    if (copy.row_count == 1 || (copy.from.stride == copy.row_bytes && copy.to.stride == copy.row_bytes)) {
-        regions.emplace_back(copy.from.offset, copy.to.offset, copy.row_bytes * copy.row_count);
-    } else {
-        for (std::size_t row = 0; row < copy.row_count; ++row) {
-            regions.emplace_back(copy.from.offset + row * copy.from.stride, copy.to.offset + row * copy.to.stride,
-                                 copy.row_bytes);
-        }
-    }
-    commands.copyBuffer(copy.from.buffer->handle(), copy.to.buffer->handle(), regions);
-}
-
 /// What a stream keeps for each of its phases.
 struct Lane {
     Lane(const Context& context, const Queue& chosen)
@@ -98,8 +85,9 @@ private:
         constexpr std::uint32_t other_stamps = 5;
         if (dispatches >= capacity_) {
             const std::uint32_t capacity = std::max(16U, 2 * dispatches);
-            const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, capacity),
-                                   vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, capacity * binding_count)};
+            const std::array sizes{
+                vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, capacity),
+                vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, capacity * binding_count)};
             descriptors_ = vk::raii::DescriptorPool(context_->device, {{}, capacity, sizes});
             stamps_ = vk::raii::QueryPool(context_->device, {{}, vk::QueryType::eTimestamp, capacity + other_stamps});
             capacity_ = capacity;
@@ -125,7 +113,8 @@ private:
     void record_copies(const Lane& lane, const std::vector<Copy>& copies) {
         begin(lane);
         for (const Copy& copy : copies) {
-            record_copy(lane.commands, copy);
+            lane.commands.copyBuffer(copy.from.buffer->handle(), copy.to->handle(),
+                                     vk::BufferCopy(copy.from.offset, copy.to_offset, copy.from.size));
         }
         stamp(lane);
         lane.commands.pipelineBarrier(Stage::eTransfer, Stage::eHost, {},
@@ -155,10 +144,10 @@ private:
 
     [[nodiscard]] vk::DescriptorSet bind(const Dispatch& dispatch) const {
         // The pool frees its sets all at once, so they are not RAII objects.
-        const vk::DescriptorSet set = (*context_->device)
-                                          .allocateDescriptorSets({*descriptors_, *context_->set_layout},
-                                                                  *context_->device.getDispatcher())
-                                          .front();
+        const vk::DescriptorSet set =
+            (*context_->device)
+                .allocateDescriptorSets({*descriptors_, *context_->set_layout}, *context_->device.getDispatcher())
+                .front();
         std::array<vk::DescriptorBufferInfo, binding_count> infos;
         std::vector<vk::WriteDescriptorSet> writes;
         for (std::uint32_t i = 0; i < binding_count; ++i) {

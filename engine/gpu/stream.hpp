@@ -9,18 +9,10 @@
 
 namespace lorikeet::gpu {
 
-/// Rows of bytes inside a buffer.
-struct Rows {
-    const Buffer* buffer = nullptr;
-    std::size_t offset = 0;
-    std::size_t stride = 0;
-};
-
 struct Copy {
-    Rows from;
-    Rows to;
-    std::size_t row_bytes = 0;
-    std::size_t row_count = 1;
+    BufferRange from;
+    const Buffer* to = nullptr;
+    std::size_t to_offset = 0;
 };
 
 struct Dispatch {

@@ -97,9 +97,9 @@ VImage normalise(VImage image) {
                                                 ->set("depth", image.format() == VIPS_FORMAT_USHORT ? 16 : 8));
     } else if (space == VIPS_INTERPRETATION_LAB || space == VIPS_INTERPRETATION_LABS ||
                space == VIPS_INTERPRETATION_LABQ || space == VIPS_INTERPRETATION_XYZ) {
-        image = image.colourspace(space == VIPS_INTERPRETATION_LABS ? VIPS_INTERPRETATION_RGB16
-                                                                    : VIPS_INTERPRETATION_sRGB)
-                    .copy();
+        image =
+            image.colourspace(space == VIPS_INTERPRETATION_LABS ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB)
+                .copy();
         image.remove(VIPS_META_ICC_NAME);
     }
     if (image.bands() > 4) {
@@ -139,8 +139,9 @@ void place_turned(const Image& strip, int top, int orientation, const Image& upr
         for (int y = 0; y < strip.height(); ++y) {
             const int column = transposed ? top + y : x;
             const int row = transposed ? x : top + y;
-            upright.row<Pixel>(mirror_y ? upright.height() - 1 - row : row)[mirror_x ? upright.width() - 1 - column
-                                                                                     : column] = strip.row<Pixel>(y)[x];
+            upright.row<Pixel>(mirror_y ? upright.height() - 1 - row
+                                        : row)[mirror_x ? upright.width() - 1 - column : column] =
+                strip.row<Pixel>(y)[x];
         }
     }
 }

@@ -128,7 +128,7 @@ bool Profile::is_like_srgb() const {
         return true;
     }
     // Not the primaries themselves: near zero the curve magnifies the rounding in a profile's matrix.
-    const std::vector<float> probes{0.9F, 0.2F, 0.2F, 0.2F, 0.9F, 0.2F, 0.2F,  0.2F,
+    const std::vector<float> probes{0.9F, 0.2F, 0.2F, 0.2F, 0.9F,  0.2F,  0.2F, 0.2F,
                                     0.9F, 0.5F, 0.5F, 0.5F, 0.05F, 0.05F, 0.05F};
     std::vector<float> converted = probes;
     convert_colors(converted, *this, Profile());

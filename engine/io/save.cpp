@@ -151,8 +151,8 @@ Losses rehearse(Layout layout, const Origin& origin, const SaveOptions& options)
         // libvips can write XMP into AVIF that it does not find again.
         const bool verbatim = file.find(blob(given, field)) != std::string_view::npos;
         if (has_field(given, field) && !has_field(kept, field) && !verbatim) {
-            losses.metadata.push_back(fmt::format("its {} metadata could not be written to {}", name,
-                                                  info(options.format).name));
+            losses.metadata.push_back(
+                fmt::format("its {} metadata could not be written to {}", name, info(options.format).name));
         }
     }
     return losses;
@@ -163,14 +163,15 @@ Layout choose_layout(const Picture& picture, const Origin& origin, Format format
     layout.pixels.set_opaque(is_opaque(picture.pixels));
     layout.alpha = info(format).alpha && (origin.alpha || !layout.pixels.opaque());
     if (!layout.alpha && !layout.pixels.opaque()) {
-        warnings.push_back(fmt::format("{} has no transparency, so the picture was laid over white", info(format).name));
+        warnings.push_back(
+            fmt::format("{} has no transparency, so the picture was laid over white", info(format).name));
     }
     // Readers take floats without a profile for linear light.
     layout.linear = layout.depth == Depth::f32 && (origin.linear || !picture.profile.embedded());
     const bool same_greys = Profile::from_grey(origin.grey_icc) == picture.profile;
     const bool has_grey_mode = format != Format::webp && format != Format::avif;
-    layout.grey = origin.grey && has_grey_mode && (same_greys || picture.profile.is_like_srgb()) &&
-                  is_grey(picture.pixels);
+    layout.grey =
+        origin.grey && has_grey_mode && (same_greys || picture.profile.is_like_srgb()) && is_grey(picture.pixels);
     if (layout.grey) {
         layout.icc = same_greys ? origin.grey_icc : "";
     } else {

@@ -14,7 +14,8 @@ void process(render::Renderer& renderer, const filters::Recipe& recipe, const Ba
     // First, so that an output that cannot be written costs no work.
     PendingFile file(result.output, options.existing == Existing::overwrite ? IfExists::replace : IfExists::fail);
     const io::Photo photo = io::load_photo(result.input);
-    const Exported exported = export_photo(renderer, photo, recipe, {result.format, options.quality, options.strip}, file);
+    const Exported exported =
+        export_photo(renderer, photo, recipe, {result.format, options.quality, options.strip}, file);
     result.device = exported.device;
     result.warnings = photo.warnings;
     result.warnings.insert(result.warnings.end(), exported.warnings.begin(), exported.warnings.end());

@@ -69,7 +69,8 @@ public:
         timing.gpu_ms = median(parts, [](const Times& t) { return std::reduce(t.pass_ms.begin(), t.pass_ms.end()); });
         timing.download_ms = median(parts, &Times::download_ms);
         for (std::size_t i = 0; i < last_.pass_names.size(); ++i) {
-            timing.passes.emplace_back(last_.pass_names[i], median(parts, [i](const Times& t) { return t.pass_ms[i]; }));
+            timing.passes.emplace_back(last_.pass_names[i],
+                                       median(parts, [i](const Times& t) { return t.pass_ms[i]; }));
         }
         if (options_.unpooled) {
             timing.end_to_end_unpooled_ms = wall_time(picture_, request(render::Backend::gpu, ordinary_));

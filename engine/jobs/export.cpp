@@ -6,6 +6,9 @@ namespace lorikeet::jobs {
 
 Exported export_photo(render::Renderer& renderer, const io::Photo& photo, const filters::Recipe& recipe,
                       const io::SaveOptions& options, PendingFile& file, const std::stop_token& stop) {
+    if (filters::reads_file(recipe, file.destination())) {
+        throw FileError(file.destination(), "is read by one of the steps, and inputs are never replaced");
+    }
     const Image& pixels = photo.picture.pixels;
     io::check_fits(options.format, render::output_size(recipe, pixels.size()), file.destination());
     const Depth depth = io::stored_depth(options.format, pixels.depth());

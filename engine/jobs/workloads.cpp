@@ -12,7 +12,9 @@ Image test_pattern(Size size) {
     image.set_opaque(true);
     parallel_rows(size, [&](int y) {
         std::minstd_rand random(std::uint32_t(y) * 7919U + 1);
-        const auto wave = [&](int phase) { return std::uint8_t(std::abs(phase / 4 % 448 - 224) + int(random() >> 26U)); };
+        const auto wave = [&](int phase) {
+            return std::uint8_t(std::abs(phase / 4 % 448 - 224) + int(random() >> 26U));
+        };
         auto* pixel = image.row<std::uint8_t>(y);
         for (int x = 0; x < size.width; ++x, pixel += 4) {
             pixel[0] = wave(x + y / 3), pixel[1] = wave(2 * y + x / 5), pixel[2] = wave(3 * (x + y) / 2 + 400);
@@ -34,6 +36,16 @@ Image repeated(const Image& image, Size size) {
     return result;
 }
 
+filters::Recipe color_chain() {
+    filters::Recipe chain;
+    for (const char* step :
+         {"exposure:stops=0.3", "contrast:amount=1.1", "levels:black=0.02,white=0.98,gamma=1.1", "hue:degrees=10",
+          "saturation:amount=1.2", "vibrance:amount=0.3", "sepia:mix=0.2", "vignette"}) {
+        filters::append(chain, filters::Step::parse(step));
+    }
+    return chain;
+}
+
 std::vector<filters::Recipe> filter_suite() {
     std::vector<filters::Recipe> suite;
     for (const filters::Filter& filter : filters::registry()) {
@@ -42,6 +54,7 @@ std::vector<filters::Recipe> filter_suite() {
         }
     }
     suite.push_back({filters::Step::parse("blur:sigma=50")});
+    suite.push_back(color_chain());
     return suite;
 }
 

@@ -11,6 +11,9 @@ Image test_pattern(Size size);
 /// Copies of `image` side by side. Unlike an enlargement, it has as much detail as a photo of that size.
 Image repeated(const Image& image, Size size);
 
+/// Eight colour steps, which fuse into one pass.
+filters::Recipe color_chain();
+
 /// Each filter that needs no file, at settings that make it work, and some chains.
 std::vector<filters::Recipe> filter_suite();
 

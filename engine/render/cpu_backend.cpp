@@ -2,6 +2,7 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/render/cpu_bytes.hpp"
 #include "engine/render/cpu_pass.hpp"
 #include "engine/render/tiler.hpp"
 
@@ -10,19 +11,21 @@ namespace {
 
 /// Pixels read and written by one call of an operation: about what a core's second-level cache holds.
 constexpr std::int64_t block_pixels = 80'000;
+/// Operations on stored pixels need no copy of their block, so it only has to be small enough to share out.
+constexpr std::int64_t stored_block_pixels = 1'500'000;
 /// Intermediate pixels of a tile that one thread takes through every pass, and of a tile that all threads share.
-constexpr std::int64_t own_tile_pixels = 500'000;
+constexpr std::int64_t own_tile_pixels = 700'000;
 constexpr std::int64_t shared_tile_pixels = 12'000'000;
 
-std::vector<Rect> blocks_of(const Pass& pass, const Rect& rect) {
+std::vector<Rect> blocks_of(const Pass& pass, const Rect& rect, std::int64_t most_pixels) {
     const auto touched = [&](const Rect& block) {
         // Starting a row costs as much as this many of its pixels.
         constexpr int row_start = 48;
         return double(pass.reads(block).grown(row_start / 2, 0).area() + block.grown(row_start / 2, 0).area());
     };
-    return Tiler(rect, touched).all([&](const Rect& block, double growth) {
+    return Tiler(rect, touched).all([&](const Rect& block, const Cut& cut) {
         // With a wide margin, halving mostly repeats work.
-        return touched(block) <= block_pixels || growth > 1.3;
+        return touched(block) <= double(most_pixels) || cut.growth > 1.3;
     });
 }
 
@@ -36,16 +39,20 @@ void render_tile(const Task& task, const Rect& tile) {
         const Pass& pass = passes[i];
         const Rect& rect = regions[i + 1];
         if (i + 1 < passes.size()) {
-            surfaces[i + 1] = {.rect = rect, .planes = filters::Planes(rect, pass.opaque ? 3 : 4)};
+            surfaces[i + 1] =
+                stays_stored(pass, surfaces[i])
+                    ? CpuSurface{.rect = rect, .stored = filters::scratch_image(rect.size(), task.source.depth())}
+                    : CpuSurface{.rect = rect, .planes = filters::Planes(rect, pass.opaque ? 3 : 4)};
         }
-        const std::vector<Rect> blocks = blocks_of(pass, rect);
+        const std::vector<Rect> blocks =
+            blocks_of(pass, rect, stays_stored(pass, surfaces[i]) ? stored_block_pixels : block_pixels);
         parallel_for(int(blocks.size()), [&](int block) {
             throw_if_stopped(task.stop);
             run_pass(pass, surfaces[i], pass.base ? &surfaces[*pass.base] : nullptr, blocks[std::size_t(block)],
                      surfaces[i + 1]);
         });
         for (std::size_t earlier = 1; earlier <= i; ++earlier) {
-            if (surfaces[earlier].planes.channels() > 0 && task.plan.last_reader(earlier) == i) {
+            if (!surfaces[earlier].rect.empty() && task.plan.last_reader(earlier) == i) {
                 surfaces[earlier] = {};
             }
         }
@@ -61,22 +68,42 @@ std::int64_t largest_intermediate(const Plan& plan, const Rect& tile) {
     return largest;
 }
 
+struct TileChoice {
+    Size size;
+    /// The most work that it may cost, margins included, relative to the least possible.
+    double overhead;
+};
+
+/// Best first.
+std::vector<TileChoice> tile_choices(const Task& task) {
+    const int strip_width = std::min(task.region.width, 8192);
+    const Rect row_reads = task.plan.regions({task.region.x, task.region.y, strip_width, 1}).front();
+    const CpuSurface source{.stored = task.source};
+    std::vector<TileChoice> choices;
+    // Strips read memory in order, unless the plan turns them into columns.
+    if (row_reads.height == 1) {
+        choices.push_back({{strip_width, divide_up(32'768, strip_width)}, 1.02});
+    } else if (row_reads.width > row_reads.height &&
+               std::ranges::all_of(task.plan.passes, [&](const Pass& pass) { return stays_stored(pass, source); })) {
+        // OpenCV streams through rows, and is slow at their ends.
+        choices.push_back({{strip_width, 80}, 1.15});
+    }
+    choices.insert(choices.end(), {{{256, 128}, 1.2}, {{512, 256}, 1.3}});
+    return choices;
+}
+
 /// A tile size that stays in cache through every pass without repeating much work in its margins, if there is one.
 std::optional<Size> own_tile_size(const Task& task) {
     const Rect& region = task.region;
     const double least_work = task.plan.work(region) / double(region.area());
-    const int strip_width = std::min(region.width, 8192);
-    // Strips read memory in order, unless the plan turns them into columns.
-    const Size strip{strip_width, divide_up(32'768, strip_width)};
-    const bool in_rows = task.plan.regions(Rect{region.x, region.y, strip.width, 1})[0].height == 1;
-    for (const auto& [size, allowed_overhead] : {std::pair{strip, in_rows ? 1.02 : 0},
-                                                 std::pair{Size{256, 128}, 1.2}, std::pair{Size{512, 256}, 1.3}}) {
-        const Rect middle = Rect{region.x + (region.width - size.width) / 2, region.y + (region.height - size.height) / 2,
-                                 size.width, size.height}
-                                .clamped(region);
+    for (const auto& [size, overhead] : tile_choices(task)) {
+        const Rect middle =
+            Rect::of(size)
+                .moved(region.x + (region.width - size.width) / 2, region.y + (region.height - size.height) / 2)
+                .clamped(region);
         if (task.allows(middle) && region.area() >= middle.area() * thread_count() &&
             largest_intermediate(task.plan, middle) <= own_tile_pixels &&
-            task.plan.work(middle) / double(middle.area()) <= least_work * allowed_overhead) {
+            task.plan.work(middle) / double(middle.area()) <= least_work * overhead) {
             return size;
         }
     }
@@ -84,6 +111,7 @@ std::optional<Size> own_tile_size(const Task& task) {
 }
 
 void give_way(const Task& task) {
+    throw_if_stopped(task.stop);
     if (task.turn.should_yield()) {
         task.turn.yield();
     }
@@ -93,6 +121,15 @@ void give_way(const Task& task) {
 
 void render_on_cpu(const Task& task) {
     const Rect& region = task.region;
+    if (const ByteShortcut shortcut = find_byte_shortcut(task)) {
+        const int batch = divide_up(2'000'000 * thread_count(), region.width);
+        for (int top = region.y; top < region.bottom(); top += batch) {
+            give_way(task);
+            parallel_rows({region.width, std::min(batch, region.bottom() - top)},
+                          [&](int row) { shortcut(region.x, top + row, region.width); });
+        }
+        return;
+    }
     if (const std::optional<Size> size = own_tile_size(task)) {
         const int columns = divide_up(region.width, size->width);
         const int count = columns * divide_up(region.height, size->height);
@@ -109,8 +146,8 @@ void render_on_cpu(const Task& task) {
         }
         return;
     }
-    const auto accept = [&](const Rect& tile, double growth) {
-        return task.allows(tile) && (largest_intermediate(task.plan, tile) <= shared_tile_pixels || growth > 1.6);
+    const auto accept = [&](const Rect& tile, const Cut& cut) {
+        return task.allows(tile) && (largest_intermediate(task.plan, tile) <= shared_tile_pixels || cut.growth > 1.6);
     };
     for (const Rect& tile : Tiler(region, [&](const Rect& part) { return task.plan.work(part); }).all(accept)) {
         give_way(task);

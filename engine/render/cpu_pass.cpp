@@ -23,6 +23,22 @@ Channels channels_at(const Planes& planes, int x, int y) {
             planes.channels() == 4 ? planes.at(3, x, y) : nullptr};
 }
 
+/// The rows of a narrow block lie too far apart in an image for the processor to see them coming.
+/// Inlined, or GCC finds that the call has no effect and drops it.
+[[gnu::always_inline]] inline void prefetch_ahead(const CpuSurface& surface, const Rect& block, int y) {
+    constexpr int rows_ahead = 3;
+    constexpr std::size_t cache_line = 64;
+    if (!surface.is_stored() || block.width > 2 * run_length || y + rows_ahead >= block.bottom()) {
+        return;
+    }
+    const std::size_t pixel = bytes_per_pixel(surface.stored.depth());
+    const std::byte* const row =
+        surface.stored.row(y + rows_ahead - surface.rect.y) + std::size_t(block.x - surface.rect.x) * pixel;
+    for (std::size_t offset = 0; offset < std::size_t(block.width) * pixel; offset += cache_line) {
+        __builtin_prefetch(row + offset);
+    }
+}
+
 /// Reads pixels that lie inside the surface.
 void read_inside(const CpuSurface& surface, int x, int y, int count, const Channels& to) {
     if (surface.is_stored()) {
@@ -41,7 +57,8 @@ void read_inside(const CpuSurface& surface, int x, int y, int count, const Chann
 
 /// The pixels of `rect`, with the surface's edges repeated as far as it reaches beyond them.
 Planes gather(const CpuSurface& surface, const Rect& rect, int channels, bool premultiplied) {
-    if (!surface.is_stored() && surface.rect.contains(rect) && surface.planes.channels() >= channels && !premultiplied) {
+    if (!surface.is_stored() && surface.rect.contains(rect) && surface.planes.channels() >= channels &&
+        !premultiplied) {
         return surface.planes.part(rect);
     }
     Planes planes(rect, channels);
@@ -49,8 +66,10 @@ Planes gather(const CpuSurface& surface, const Rect& rect, int channels, bool pr
     const int before = std::clamp(inside.x - rect.x, 0, rect.width - inside.width);
     const int after = before + inside.width;
     for (int y = rect.y; y < rect.bottom(); ++y) {
+        const int inside_y = std::clamp(y, inside.y, inside.bottom() - 1);
+        prefetch_ahead(surface, inside, inside_y);
         const Channels middle = channels_at(planes, rect.x + before, y);
-        read_inside(surface, inside.x, std::clamp(y, inside.y, inside.bottom() - 1), inside.width, middle);
+        read_inside(surface, inside.x, inside_y, inside.width, middle);
         if (premultiplied) {
             premultiply(middle, inside.width);
         }
@@ -103,6 +122,7 @@ void finish(const Pass& pass, const CpuSurface* from, const Planes& made, const 
     ColorChain chain(pass, base);
     RunBuffer buffer;
     for (int y = block.y; y < block.bottom(); ++y) {
+        prefetch_ahead(target, block, y);
         for (int x = block.x; x < block.right(); x += run_length) {
             const int count = std::min(run_length, block.right() - x);
             const Channels color = made.channels() > 0 ? channels_at(made, x, y) : buffer.channels(!pass.opaque);
@@ -120,11 +140,16 @@ void finish(const Pass& pass, const CpuSurface* from, const Planes& made, const 
     }
 }
 
-bool may_use_stored(const Pass& pass, const CpuSurface& input) {
-    return pass.area && pass.area->cpu_stored && input.is_stored() && !pass.premultiply && !pass.unpremultiply;
+bool picks_from_stored(const Pass& pass, const CpuSurface& input) {
+    return pass.area && pass.area->cpu_stored && input.is_stored() &&
+           input.stored.depth() <= pass.area->deepest_stored && !pass.premultiply && !pass.unpremultiply;
 }
 
 } // namespace
+
+bool stays_stored(const Pass& pass, const CpuSurface& input) {
+    return picks_from_stored(pass, input) && pass.pixel_ops.empty();
+}
 
 void run_pass(const Pass& pass, const CpuSurface& input, const CpuSurface* base, const Rect& block,
               const CpuSurface& target) {
@@ -133,18 +158,16 @@ void run_pass(const Pass& pass, const CpuSurface& input, const CpuSurface* base,
         finish(pass, &input, made, base, block, target);
         return;
     }
-    if (may_use_stored(pass, input)) {
+    if (picks_from_stored(pass, input)) {
         const Depth depth = input.stored.depth();
-        const bool direct = target.is_stored() && target.stored.depth() == depth && pass.pixel_ops.empty();
-        const CpuSurface result{.rect = block,
-                                .stored = direct ? target.stored.part(block.moved(-target.rect.x, -target.rect.y))
-                                                 : Image(block.size(), depth)};
-        if (pass.area->cpu_stored(input.stored, block, result.stored)) {
-            if (!direct) {
-                finish(pass, &result, made, base, block, target);
-            }
-            return;
+        const bool direct = stays_stored(pass, input) && target.is_stored() && target.stored.depth() == depth;
+        const CpuSurface result{
+            .rect = block, .stored = direct ? target.stored_part(block) : filters::scratch_image(block.size(), depth)};
+        pass.area->cpu_stored({input.stored, input.rect}, {result.stored, block});
+        if (!direct) {
+            finish(pass, &result, made, base, block, target);
         }
+        return;
     }
     const int channels = pass.opaque ? 3 : 4;
     if (target.is_stored()) {
@@ -152,7 +175,9 @@ void run_pass(const Pass& pass, const CpuSurface& input, const CpuSurface* base,
     }
     pass.area->cpu(gather(input, pass.reads(block), pass.area->needs_alpha_plane ? 4 : channels, pass.premultiply),
                    made);
-    finish(pass, nullptr, made, base, block, target);
+    if (target.is_stored() || pass.unpremultiply || !pass.pixel_ops.empty()) {
+        finish(pass, nullptr, made, base, block, target);
+    }
 }
 
 } // namespace lorikeet::render

@@ -4,7 +4,7 @@
 
 namespace lorikeet::render {
 
-/// Part of an image on the CPU: as stored at the two ends of a plan, and as planes in between.
+/// Part of an image on the CPU: as stored at the two ends of a plan, and mostly as planes in between.
 struct CpuSurface {
     /// Where the pixels lie in the whole image.
     Rect rect;
@@ -12,7 +12,11 @@ struct CpuSurface {
     filters::Planes planes;
 
     [[nodiscard]] bool is_stored() const { return !stored.empty(); }
+    [[nodiscard]] Image stored_part(const Rect& part) const { return stored.part(part.moved(-rect.x, -rect.y)); }
 };
+
+/// Whether the pass's result is exact at the depth of its input, and is made that way.
+bool stays_stored(const Pass& pass, const CpuSurface& input);
 
 /// Fills the part `block` of `target`, on this thread. `base` is null unless the pass has one.
 void run_pass(const Pass& pass, const CpuSurface& input, const CpuSurface* base, const Rect& block,

@@ -1,6 +1,7 @@
 #include "engine/render/cpu_rows.hpp"
 
 #include "engine/core/simd.hpp"
+#include "engine/core/words.hpp"
 #include "engine/filters/glsl.hpp"
 
 namespace lorikeet::shaders {
@@ -10,16 +11,12 @@ namespace lorikeet::shaders {
 namespace lorikeet::render {
 namespace {
 
-// Integer pixels move as whole 32-bit words: shifts and masks vectorise far better than byte shuffles.
-static_assert(std::endian::native == std::endian::little);
-using Word [[gnu::may_alias]] = std::uint32_t;
-
 template <class Sample>
 float read_channel(const std::byte* row, int x, int channel) {
     constexpr int bits = 8 * sizeof(Sample);
     if constexpr (std::is_integral_v<Sample>) {
         const Word word = reinterpret_cast<const Word*>(row)[x * (bits / 8) + channel * bits / 32];
-        return float(int((word >> (channel * bits % 32)) & full_scale<Sample>)) * (1.0F / full_scale<Sample>);
+        return unit_in<bits>(word, channel * bits % 32);
     } else {
         return reinterpret_cast<const float*>(row)[4 * x + channel];
     }
@@ -27,9 +24,7 @@ float read_channel(const std::byte* row, int x, int channel) {
 
 template <class Sample>
 void write_pixel(std::byte* row, int x, float r, float g, float b, float a) {
-    const auto level = [](float value) {
-        return Word(int(shaders::saturate(value) * full_scale<Sample> + 0.5F)); // NOLINT(bugprone-incorrect-roundings)
-    };
+    constexpr auto level = level_of < sizeof(Sample) == 1 ? 8 : 16 > ;
     auto* const words = reinterpret_cast<Word*>(row);
     if constexpr (sizeof(Sample) == 1) {
         words[x] = level(r) | level(g) << 8U | level(b) << 16U | level(a) << 24U;

@@ -12,8 +12,9 @@ namespace {
 constexpr double most_work_on_hardware = 4e10;
 /// Nothing resets a software device, but a preview has to wait for its tile.
 constexpr double most_work_on_software = 2e8;
-/// Small enough that the first upload and the last download, which overlap nothing, are short.
-constexpr std::int64_t overlapped_tile_pixels = 2'000'000;
+/// The first upload and the last download overlap nothing, but each tile costs the host about 0.1 ms. On an H200,
+/// 4 MP was better than 0.5, 2 or 7.
+constexpr std::int64_t overlapped_tile_pixels = 4'000'000;
 /// If a tile small enough to fit costs this many times its share, the CPU is the better choice.
 constexpr double worst_overhead = 12;
 
@@ -34,12 +35,20 @@ private:
     double pixels_ = first_pixels;
 };
 
+/// A shader that touches each pixel once can read and write pooled host memory itself, which keeps the bus busy in both
+/// directions from start to end.
+bool can_stream(const Task& task, const gpu::Device& device) {
+    return task.plan.passes.size() == 1 && !task.plan.passes.front().area &&
+           device.buffer_of(task.source.block()) != nullptr && device.buffer_of(task.output.block()) != nullptr;
+}
+
 class GpuRun {
 public:
     GpuRun(const Task& task, gpu::Scheduler& scheduler, const GpuOptions& options)
         : task_(task), scheduler_(scheduler), options_(options),
           program_(make_program(task.plan, task.source.depth(), task.output.depth())),
-          in_place_(scheduler.device().shares_memory() && !options.always_copy),
+          streams_(options.overlap && can_stream(task, scheduler.device())),
+          in_place_((streams_ || scheduler.device().shares_memory()) && !options.always_copy),
           least_work_(task.plan.work(task.region) / double(task.region.area())) {
         times_.pass_ms.resize(task.plan.passes.size());
         if (std::ranges::any_of(task.plan.passes, [](const Pass& pass) { return pass.area && pass.area->cost == 0; })) {
@@ -58,7 +67,7 @@ public:
     GpuTimes run() {
         load_kernels();
         Tiler tiler(task_.region, [&](const Rect& tile) { return task_.plan.work(tile); });
-        while (const auto tile = tiler.next([&](const Rect& rect, double growth) { return accepts(rect, growth); })) {
+        while (const auto tile = tiler.next([&](const Rect& rect, const Cut& cut) { return accepts(rect, cut); })) {
             const Stopwatch watch;
             submit(*tile);
             if (!options_.overlap || pace_ || task_.stop.stop_requested()) {
@@ -104,15 +113,24 @@ private:
         return tile.device_bytes() <= scheduler_.slot_budget() && tile.within(scheduler_.device().limits());
     }
 
-    [[nodiscard]] bool accepts(const Rect& rect, double growth) const {
+    /// Only strips of whole rows qualify: anything narrower has to be gathered on the host first.
+    [[nodiscard]] bool overlaps_better(const GpuTile& tile, const Rect& rect, const Cut& cut) const {
+        constexpr double most_overhead = 1.25;
+        const auto read_width = [&](const Rect& part) { return task_.plan.regions(part).front().width; };
+        return options_.overlap && !streams_ && tile.transferred_pixels() > overlapped_tile_pixels &&
+               cut.first.width == rect.width && read_width(cut.first) == read_width(rect) &&
+               read_width(cut.second) == read_width(rect) &&
+               cut.growth * task_.plan.work(rect) / double(rect.area()) <= most_overhead * least_work_;
+    }
+
+    [[nodiscard]] bool accepts(const Rect& rect, const Cut& cut) const {
         const GpuTile tile(task_, program_, rect, in_place_);
         const double work = task_.plan.work(rect);
         if (!fits(tile)) {
             return work / double(rect.area()) > worst_overhead * least_work_; // submit() then gives up.
         }
         const double most_work = scheduler_.adapter().software() ? most_work_on_software : most_work_on_hardware;
-        const bool overlaps = !options_.overlap || tile.transferred_pixels() <= overlapped_tile_pixels || growth > 1.1;
-        return overlaps && task_.allows(rect) && (work <= most_work || growth > 1.6) &&
+        return !overlaps_better(tile, rect, cut) && task_.allows(rect) && (work <= most_work || cut.growth > 1.6) &&
                (!pace_ || pace_->allows(rect));
     }
 
@@ -152,6 +170,7 @@ private:
     gpu::Scheduler& scheduler_;
     GpuOptions options_;
     GpuProgram program_;
+    bool streams_;
     bool in_place_;
     double least_work_;
     std::optional<Pace> pace_;

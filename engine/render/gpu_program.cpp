@@ -101,8 +101,9 @@ GpuProgram::Shader make_shader(const Pass& pass, const Depths& depths, Binder& b
         binder(0);
     }
     binder.bind({head.weights.begin(), head.weights.end()});
-    return {.source = source + head.source,
-            .group_pixels = {head.group.width * head.thread_pixels.width, head.group.height * head.thread_pixels.height}};
+    return {
+        .source = source + head.source,
+        .group_pixels = {head.group.width * head.thread_pixels.width, head.group.height * head.thread_pixels.height}};
 }
 
 template <class Number>
@@ -123,7 +124,8 @@ GpuProgram make_program(const Plan& plan, Depth source, Depth output) {
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         const Pass& pass = plan.passes[i];
         Binder binder(tables);
-        program.shaders.push_back(make_shader(pass, {depth_of(i), depth_of(pass.base.value_or(i)), depth_of(i + 1)}, binder));
+        program.shaders.push_back(
+            make_shader(pass, {depth_of(i), depth_of(pass.base.value_or(i)), depth_of(i + 1)}, binder));
         if (binder.values().size() * sizeof(std::int32_t) > GpuProgram::values_bytes) {
             throw gpu::DeviceError("the steps have more settings than one shader can hold");
         }

@@ -14,30 +14,29 @@ constexpr std::size_t largest_surface = std::size_t{1} << 31U;
 
 /// A rectangle of pixels in a buffer.
 struct Placed {
-    gpu::Rows rows;
+    const gpu::Buffer* buffer = nullptr;
+    std::size_t offset = 0;
+    std::size_t stride = 0;
     Rect rect;
     std::size_t pixel_bytes = 0;
 
-    [[nodiscard]] std::size_t row_bytes() const { return std::size_t(rect.width) * pixel_bytes; }
+    [[nodiscard]] std::size_t extent() const {
+        return std::size_t(rect.height - 1) * stride + std::size_t(rect.width) * pixel_bytes;
+    }
     [[nodiscard]] gpu::BufferRange range() const {
-        const std::size_t begin = rows.offset / gpu::binding_alignment * gpu::binding_alignment;
-        const std::size_t end = rows.offset + std::size_t(rect.height - 1) * rows.stride + row_bytes();
-        return {rows.buffer, begin, end - begin};
+        const std::size_t begin = offset / gpu::binding_alignment * gpu::binding_alignment;
+        return {buffer, begin, offset + extent() - begin};
     }
 };
 
 Placed place_on_host(const gpu::Device& device, const Image& image, const Rect& rect) {
     const auto offset = std::size_t(image.row(0) - image.block().bytes().data());
-    return {{device.buffer_of(image.block()), offset, image.stride()}, rect, bytes_per_pixel(image.depth())};
+    return {device.buffer_of(image.block()), offset, image.stride(), rect, bytes_per_pixel(image.depth())};
 }
 
-/// `whole_rows` says that the bytes between the rows are only padding, so that one copy can take them along.
-gpu::Copy copy_between(const Placed& from, const Placed& to, bool whole_rows) {
-    const auto height = std::size_t(from.rect.height);
-    if (whole_rows && from.rows.stride == to.rows.stride) {
-        return {from.rows, to.rows, (height - 1) * from.rows.stride + from.row_bytes()};
-    }
-    return {from.rows, to.rows, from.row_bytes(), height};
+/// The strides must be equal, so that the padding between the rows can go along.
+gpu::Copy copy_between(const Placed& from, const Placed& to) {
+    return {{from.buffer, from.offset, from.extent()}, to.buffer, to.offset};
 }
 
 void bind(gpu::Dispatch& dispatch, Binding binding, const Placed& surface) {
@@ -48,8 +47,8 @@ void bind(gpu::Dispatch& dispatch, Binding binding, const Placed& surface) {
                            rect.y,
                            rect.right() - 1,
                            rect.bottom() - 1,
-                           int(surface.rows.stride / surface.pixel_bytes),
-                           int((surface.rows.offset - range.offset) / surface.pixel_bytes)};
+                           int(surface.stride / surface.pixel_bytes),
+                           int((surface.offset - range.offset) / surface.pixel_bytes)};
     std::ranges::copy(words, &dispatch.push_constants.at(std::size_t(binding - source) * surface_words));
 }
 
@@ -106,10 +105,13 @@ void GpuTile::submit(gpu::Scheduler& scheduler, gpu::Slot& slot,
     Image input = task_.source.part(regions_.front());
     Image output = task_.output_part(regions_.back());
 
-    // Ordinary memory goes by way of the slot's staging block.
+    // Ordinary memory goes by way of the slot's staging block. So do parts of rows: a copy engine takes microseconds
+    // over each.
     const auto needs_staging = [&](const Image& image, const Rect& rect) {
         const Placed placed = place_on_host(device, image, rect);
-        return placed.rows.buffer == nullptr || (in_place_ && placed.range().size > device.limits().storage_range);
+        const bool whole_rows = image.stride() == Image::bytes_needed({rect.width, 1}, image.depth());
+        return placed.buffer == nullptr ||
+               (in_place_ ? placed.range().size > device.limits().storage_range : !whole_rows);
     };
     const bool stage_input = needs_staging(input, regions_.front());
     const bool stage_output = needs_staging(output, regions_.back());
@@ -129,13 +131,13 @@ void GpuTile::submit(gpu::Scheduler& scheduler, gpu::Slot& slot,
     std::vector<Placed> surfaces;
     for (std::size_t i = 0; i <= last; ++i) {
         const std::size_t stride = bytes_of(i) / std::size_t(regions_[i].height);
-        surfaces.push_back({{arena, arena_.offsets[i + 1], stride}, regions_[i], bytes_per_pixel(depth_of(i))});
+        surfaces.push_back({arena, arena_.offsets[i + 1], stride, regions_[i], bytes_per_pixel(depth_of(i))});
     }
 
     gpu::Work work;
     if (send_constants) {
         std::memcpy(staging->bytes().data(), program_.constants.data(), program_.constants.size());
-        work.uploads.push_back({{device.buffer_of(*staging)}, {arena}, program_.constants.size()});
+        work.uploads.push_back({{device.buffer_of(*staging), 0, program_.constants.size()}, arena});
     }
     const Placed host_input = place_on_host(device, input, regions_.front());
     const Placed host_output = place_on_host(device, output, regions_.back());
@@ -143,12 +145,12 @@ void GpuTile::submit(gpu::Scheduler& scheduler, gpu::Slot& slot,
         surfaces.front() = host_input;
         surfaces.back() = host_output;
     } else {
-        work.uploads.push_back(copy_between(host_input, surfaces.front(), true));
-        work.downloads.push_back(
-            copy_between(surfaces.back(), host_output, stage_output || output.width() == task_.output.width()));
+        work.uploads.push_back(copy_between(host_input, surfaces.front()));
+        work.downloads.push_back(copy_between(surfaces.back(), host_output));
     }
     for (std::size_t i = 0; i < last; ++i) {
-        gpu::Dispatch& dispatch = work.dispatches.emplace_back(gpu::Dispatch{.kernel = kernels[i], .groups = groups_of(i)});
+        gpu::Dispatch& dispatch =
+            work.dispatches.emplace_back(gpu::Dispatch{.kernel = kernels[i], .groups = groups_of(i)});
         dispatch.bindings[values] = {arena, program_.shaders[i].values_offset, GpuProgram::values_bytes};
         dispatch.bindings[tables] = {arena, program_.tables_offset, program_.constants.size() - program_.tables_offset};
         bind(dispatch, source, surfaces[i]);

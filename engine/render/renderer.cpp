@@ -51,7 +51,7 @@ Rendered Renderer::render(const io::Picture& source, const filters::Recipe& reci
         sample.set_opaque(plan.opaque());
         const Task task{plan, source.pixels, Rect::of(plan.size()), sample, turn, request.stop};
         Rendered unused;
-        on_gpu && plan.needs_vulkan() ? run_on_gpu(task, request, unused) : run_on_cpu(task, unused);
+        on_gpu&& plan.needs_vulkan() ? run_on_gpu(task, request, unused) : run_on_cpu(task, unused);
         return sample;
     };
     const Image& given = request.reduced.empty() ? source.pixels : request.reduced;

@@ -1,26 +1,19 @@
-// The HSL hexagon. A hue is kept in sixths of a turn times the chroma, which saves every division.
+// The HSL hexagon: a colour is its smallest channel, its chroma, and a hue in turns.
 #ifndef HSL_GLSL
 #define HSL_GLSL
 #include "lib/shared.glsl"
 
-// From -chroma to 5 chroma.
-inline float scaled_hue(vec3 c, float high, float chroma) {
-    float from_red = c.g - c.b;
-    float from_green = c.b - c.r + 2.0f * chroma;
-    float from_blue = c.r - c.g + 4.0f * chroma;
-    float otherwise = c.g == high ? from_green : from_blue;
-    return c.r == high ? from_red : otherwise;
+// From -1/6 to 5/6.
+inline float hue_of(vec3 c, float high, float chroma) {
+    float rising = c.r == high ? c.g - c.b : c.g == high ? c.b - c.r : c.r - c.g;
+    float primary = c.r == high ? 0.0f : c.g == high ? 1.0f / 3.0f : 2.0f / 3.0f;
+    // Adding to the divisor is cheaper on a GPU than asking whether it is zero.
+    return primary + rising / (6.0f * chroma + 1e-20f);
 }
 
-// `angle` is a scaled hue from -chroma to 11 chroma.
-inline vec3 from_scaled_hue(float angle, float low, float chroma) {
-    float turn = 6.0f * chroma;
-    float wrapped = angle >= 5.0f * chroma ? angle - turn : angle;
-    // Each channel is full within a sixth of its primary, and gone at two sixths. Blue's reach crosses the seam.
-    float from_red = min(abs(wrapped), turn - wrapped);
-    float from_green = abs(wrapped - 2.0f * chroma);
-    float from_blue = min(abs(wrapped - 4.0f * chroma), wrapped + 2.0f * chroma);
-    return low + clamp(2.0f * chroma - vec3(from_red, from_green, from_blue), 0.0f, chroma);
+inline vec3 from_hue(float turns, float low, float chroma) {
+    float sixths = 6.0f * (turns - floor(turns));
+    return low + chroma * saturate(vec3(abs(sixths - 3.0f) - 1.0f, 2.0f - abs(sixths - 2.0f), 2.0f - abs(sixths - 4.0f)));
 }
 
 #endif

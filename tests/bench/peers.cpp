@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
+#include <vips/vips8>
 
 namespace {
 
@@ -36,7 +37,8 @@ double copy_kernel_ms(gpu::Device& device, const Image& pooled) {
     gpu::Stream stream(device);
     return jobs::median_time(
         [&] {
-            stream.submit({.uploads = {{{device.buffer_of(pooled.block())}, {from.get()}, bytes}}, .dispatches = {copy}});
+            stream.submit(
+                {.uploads = {{{device.buffer_of(pooled.block()), 0, bytes}, from.get()}}, .dispatches = {copy}});
             return stream.wait().dispatch_ms.front();
         },
         budget_ms);
@@ -45,7 +47,7 @@ double copy_kernel_ms(gpu::Device& device, const Image& pooled) {
 using Call = std::function<void(const cv::Mat& in, cv::Mat& out)>;
 
 struct Row {
-    std::vector<std::string> steps;
+    std::string step;
     std::string peer;
     Call call;
 };
@@ -57,41 +59,132 @@ void opencv_hue(const cv::Mat& in, cv::Mat& out) {
 }
 
 Row blur(double sigma) {
-    return {{fmt::format("blur:sigma={}", sigma)}, "GaussianBlur", [=](auto& in, auto& out) { cv::GaussianBlur(in, out, {}, sigma); }};
+    return {fmt::format("blur:sigma={}", sigma), "GaussianBlur",
+            [=](auto& in, auto& out) { cv::GaussianBlur(in, out, {}, sigma); }};
+}
+
+Row morphology(const char* name, int operation, int radius) {
+    const cv::Mat square = cv::Mat::ones(2 * radius + 1, 2 * radius + 1, CV_8U);
+    return {fmt::format("{}:radius={}", name, radius), name,
+            [=](auto& in, auto& out) { cv::morphologyEx(in, out, operation, square); }};
+}
+
+Row median(int radius) {
+    return {fmt::format("median:radius={}", radius), "medianBlur",
+            [=](auto& in, auto& out) { cv::medianBlur(in, out, 2 * radius + 1); }};
+}
+
+Row vips_resize(double scale) {
+    return {fmt::format("resize:scale={}", scale), "libvips resize", [=](const cv::Mat& in, cv::Mat& out) {
+                const vips::VImage result = vips::VImage::new_from_memory(in.data, in.total() * in.elemSize(), in.cols,
+                                                                          in.rows, in.channels(), VIPS_FORMAT_UCHAR)
+                                                .resize(scale);
+                out.create(result.height(), result.width(), in.type());
+                result.write(vips::VImage::new_from_memory(out.data, out.total() * out.elemSize(), out.cols, out.rows,
+                                                           out.channels(), VIPS_FORMAT_UCHAR));
+            }};
+}
+
+void opencv_table(const cv::Mat& in, cv::Mat& out) {
+    cv::Mat table(1, 256, CV_8U);
+    cv::randu(table, 0, 256);
+    cv::LUT(in, table, out);
+}
+
+void opencv_matrix(const cv::Mat& in, cv::Mat& out) {
+    cv::transform(in, out, cv::Mat(in.channels(), in.channels(), CV_32F, cv::Scalar(0.3)));
+}
+
+void opencv_grey(const cv::Mat& in, cv::Mat& out) {
+    static cv::Mat grey;
+    cv::cvtColor(in, grey, cv::COLOR_RGB2GRAY);
+    cv::cvtColor(grey, out, cv::COLOR_GRAY2RGB, in.channels());
+}
+
+void opencv_edges(const cv::Mat& in, cv::Mat& out) {
+    static cv::Mat across;
+    static cv::Mat down;
+    cv::Sobel(in, across, CV_32F, 1, 0);
+    cv::Sobel(in, down, CV_32F, 0, 1);
+    cv::magnitude(across, down, across);
+    across.convertTo(out, CV_8U, 0.25);
+}
+
+void opencv_straighten(const cv::Mat& in, cv::Mat& out) {
+    cv::warpAffine(in, out, cv::getRotationMatrix2D({size.width / 2.0F, size.height / 2.0F}, 3, 1), {6202, 4309},
+                   cv::INTER_CUBIC);
 }
 
 std::vector<Row> rows() {
-    return {{{"hue"}, "HLS round trip", opencv_hue}, blur(1), blur(4), blur(50)};
+    const cv::Matx33f emboss(-2, -1, 0, -1, 1, 1, 0, 1, 2);
+    return {
+        {"hue", "HLS round trip", opencv_hue},
+        {"contrast:amount=1.5", "convertTo", [](auto& in, auto& out) { in.convertTo(out, -1, 1.5, -64); }},
+        {"invert", "bitwise_not", [](auto& in, auto& out) { cv::bitwise_not(in, out); }},
+        {"threshold", "threshold", [](auto& in, auto& out) { cv::threshold(in, out, 127, 255, cv::THRESH_BINARY); }},
+        {"grayscale", "cvtColor both ways", opencv_grey},
+        {"sepia", "transform", opencv_matrix},
+        {"curves:master=0 0 0.5 0.6 1 1", "LUT", opencv_table},
+        blur(1),
+        blur(4),
+        blur(50),
+        median(1),
+        median(2),
+        median(7),
+        {"bilateral", "bilateralFilter", [](auto& in, auto& out) { cv::bilateralFilter(in, out, 9, 38, 3); }},
+        {"edges", "Sobel, magnitude", opencv_edges},
+        morphology("dilate", cv::MORPH_DILATE, 1),
+        morphology("erode", cv::MORPH_ERODE, 10),
+        {"convolve:matrix=-2 -1 0 -1 1 1 0 1 2", "filter2D",
+         [=](auto& in, auto& out) { cv::filter2D(in, out, -1, emboss); }},
+        vips_resize(0.25),
+        vips_resize(0.7),
+        {"rotate", "rotate", [](auto& in, auto& out) { cv::rotate(in, out, cv::ROTATE_90_CLOCKWISE); }},
+        {"rotate:degrees=3", "warpAffine", opencv_straighten},
+        {"flip", "flip", [](auto& in, auto& out) { cv::flip(in, out, 1); }},
+        {"crop:aspect=1", "copyTo", [](auto& in, auto& out) { in(cv::Rect(1000, 0, 4000, 4000)).copyTo(out); }},
+    };
 }
 
-/// The peer's better time, on three channels or on four.
-double peer_ms(const Call& call, const cv::Mat& rgba) {
-    cv::setNumThreads(thread_count());
-    cv::Mat rgb;
-    cv::cvtColor(rgba, rgb, cv::COLOR_RGBA2RGB);
-    double best = HUGE_VAL;
-    for (const cv::Mat& in : {rgb, rgba}) {
-        cv::Mat out;
-        const auto once = [&] {
-            const Stopwatch watch;
-            call(in, out);
-            return watch.milliseconds();
-        };
-        try {
-            best = std::min(best, jobs::median_time(once, budget_ms));
-        } catch (const cv::Exception&) {
-            continue; // It does not take this many channels.
-        }
+/// Our median and the peer's. They take turns, so that a busy moment on the machine hits both. The peer gets four
+/// channels, as Lorikeet does, or three if it takes no more.
+std::pair<double, double> race(const std::function<double()>& ours, const Call& theirs, const cv::Mat& rgba) {
+    cv::Mat in = rgba;
+    cv::Mat out;
+    const auto time_theirs = [&] {
+        cv::setNumThreads(thread_count());
+        const Stopwatch watch;
+        theirs(in, out);
+        const double milliseconds = watch.milliseconds();
+        cv::setNumThreads(0);
+        return milliseconds;
+    };
+    try {
+        time_theirs();
+    } catch (const cv::Exception&) {
+        cv::cvtColor(rgba, in, cv::COLOR_RGBA2RGB);
     }
-    cv::setNumThreads(0);
-    return best;
+    std::array<std::vector<double>, 2> times;
+    for (const Stopwatch watch; times[0].size() < 3 || watch.milliseconds() < 2 * budget_ms;) {
+        times[0].push_back(jobs::median_time(ours, 0));
+        // A quick peer runs a few times in a row too, so that its threads are awake.
+        const double first = time_theirs();
+        times[1].push_back(first > 200 ? first : jobs::median_time(time_theirs, 0));
+    }
+    std::ranges::for_each(times, std::ranges::sort);
+    return {times[0][times[0].size() / 2], times[1][times[1].size() / 2]};
 }
 
 std::string cell(std::optional<double> value) {
-    return value ? fmt::format("{:.3g}", *value) : "-";
+    return value ? fmt::format("{:.4g}", *value) : "-";
 }
 
 void run(std::span<char*> arguments) {
+    if (VIPS_INIT(arguments[0]) != 0) {
+        throw vips::VError();
+    }
+    vips_cache_set_max(0);
+    vips_concurrency_set(thread_count());
     render::Renderer renderer(render::choose_device(arguments.size() > 1 ? arguments[1] : "auto"));
     const std::string wanted = arguments.size() > 2 ? arguments[2] : "";
     const io::Picture picture{jobs::test_pattern(size)};
@@ -101,19 +194,19 @@ void run(std::span<char*> arguments) {
         fmt::print("{}, {}; copy kernel {:.4f} ms\n", adapter->label(), adapter->driver,
                    copy_kernel_ms(renderer.scheduler().device(), clone(picture.pixels, *renderer.host_pool())));
     }
-    fmt::print("| Steps | CPU | Peer | CPU / peer | GPU compute | Upload | Download | End to end | Unpooled | Difference |\n");
+    fmt::print(
+        "| Steps | CPU | Peer | CPU / peer | GPU compute | Upload | Download | End to end | Unpooled | Difference |\n");
+    const render::Request on_cpu{.allocator = make_pool(heap(), SIZE_MAX), .backend = render::Backend::cpu};
     for (const Row& row : rows()) {
-        if (row.steps.front().find(wanted) == std::string::npos) {
+        if (row.step.find(wanted) == std::string::npos) {
             continue;
         }
-        filters::Recipe recipe;
-        for (const std::string& step : row.steps) {
-            filters::append(recipe, filters::Step::parse(step));
-        }
-        const jobs::Timing ours = jobs::measure(renderer, picture, recipe, {.budget_ms = budget_ms});
-        const double theirs = peer_ms(row.call, rgba);
-        fmt::print("| {} | {} | {} {:.1f} | {:.2f} | {} | {} | {} | {} | {} | {} |\n", ours.name, cell(ours.cpu_ms), row.peer,
-                   theirs, ours.cpu_ms.value_or(0) / theirs, cell(ours.gpu_ms), cell(ours.upload_ms), cell(ours.download_ms),
+        const filters::Recipe recipe{filters::Step::parse(row.step)};
+        const jobs::Timing ours = jobs::measure(renderer, picture, recipe, {.budget_ms = budget_ms / 3});
+        const auto [cpu, theirs] =
+            race([&] { return renderer.render(picture, recipe, on_cpu).wall_ms; }, row.call, rgba);
+        fmt::print("| {} | {} | {} {:.1f} | {:.2f} | {} | {} | {} | {} | {} | {} |\n", ours.name, cell(cpu), row.peer,
+                   theirs, cpu / theirs, cell(ours.gpu_ms), cell(ours.upload_ms), cell(ours.download_ms),
                    cell(ours.end_to_end_ms), cell(ours.end_to_end_unpooled_ms), cell(ours.max_diff));
         std::fflush(stdout);
     }

@@ -18,7 +18,8 @@ Image turned(const Image& image) {
 class Apply : public testing::Test {
 protected:
     /// It must fail with one line, and leave the folder as it was.
-    void expect_failure(const std::string& from, const std::string& to, const std::string& name, const std::string& cause) {
+    void expect_failure(const std::string& from, const std::string& to, const std::string& name,
+                        const std::string& cause) {
         const std::vector<std::string> before = folder.contents();
         const Finished result = cli({"apply", from, "-o", to, "-f", "hue"});
         EXPECT_EQ(result.status, 1);
@@ -37,7 +38,8 @@ TEST_F(Apply, TurnsTheHueOfARealPhoto) {
     LORIKEET_NEEDS_OUTSIDE_DATA();
     const std::string parrots = (outside_data() / "eval/Kodak24/kodim23.png").string();
     for (const char* device : {"cpu", "gpu"}) {
-        ASSERT_EQ(cli({"apply", parrots, "-o", output, "-f", "hue:degrees=36", "--device", device, "--overwrite"}).status, 0);
+        ASSERT_EQ(
+            cli({"apply", parrots, "-o", output, "-f", "hue:degrees=36", "--device", device, "--overwrite"}).status, 0);
         EXPECT_TRUE(are_close(magick(output), turned(magick(parrots)), 0.501)) << device;
     }
 }
@@ -46,7 +48,10 @@ TEST_F(Apply, KeepsSixteenBitsAtAwkwardSizes) {
     for (const Size size : {Size{1, 1}, Size{1, 4097}, Size{4099, 3}}) {
         const Image deep = random_image(size, Depth::u16, true, 2);
         for (const char* device : {"cpu", "gpu"}) {
-            ASSERT_EQ(cli({"apply", folder.save("deep.png", deep), "-o", output, "-f", "hue", "--device", device, "--overwrite"}).status, 0);
+            ASSERT_EQ(cli({"apply", folder.save("deep.png", deep), "-o", output, "-f", "hue", "--device", device,
+                           "--overwrite"})
+                          .status,
+                      0);
             EXPECT_TRUE(are_close(magick(output), turned(deep), 255.0 / 65535)) << device;
         }
     }
@@ -71,8 +76,8 @@ TEST_F(Apply, LeavesTheOldFileWholeWhenAWriteFailsHalfway) {
     for (const std::string extension : {"png", "jpg", "tif", "webp", "avif", "jxl"}) {
         const std::string old = folder.write("old." + extension, "mine");
         const std::vector<std::string> before = folder.contents();
-        const Finished result = execute({"sh", "-c", R"(trap '' XFSZ; ulimit -f 2; exec "$@")", "sh", cli_path(), "apply",
-                                         input, "-o", old, "--overwrite", "--device", "cpu"});
+        const Finished result = execute({"sh", "-c", R"(trap '' XFSZ; ulimit -f 2; exec "$@")", "sh", cli_path(),
+                                         "apply", input, "-o", old, "--overwrite", "--device", "cpu"});
         EXPECT_EQ(result.status, 1) << extension;
         EXPECT_THAT(result.err, HasSubstr("cannot be written"));
         EXPECT_EQ(bytes_of(old), "mine");
@@ -94,22 +99,54 @@ TEST_F(Apply, ReportsEachFileOfAFolderAsJson) {
     folder.save("in/a.png", image);
     folder.write("in/b.jpg", "broken");
     folder.write("in/c\xFF.txt", "notes");
-    const Finished result = cli({"apply", folder / "in", "-o", folder / "out", "--format", "jpg", "--json", "--device", "cpu"});
+    const Finished result =
+        cli({"apply", folder / "in", "-o", folder / "out", "--format", "jpg", "--json", "--device", "cpu"});
     EXPECT_EQ(result.status, 1);
     std::istringstream stream(result.out);
     std::array<json, 3> lines;
     stream >> lines[0] >> lines[1] >> lines[2];
-    EXPECT_EQ(lines[0], (json{{"input", folder / "in/a.png"}, {"output", folder / "out/a.jpg"}, {"status", "ok"},
-                              {"error", nullptr}, {"warnings", json::array()}, {"device", "CPU"}}));
+    EXPECT_EQ(lines[0], (json{{"input", folder / "in/a.png"},
+                              {"output", folder / "out/a.jpg"},
+                              {"status", "ok"},
+                              {"error", nullptr},
+                              {"warnings", json::array()},
+                              {"device", "CPU"}}));
     EXPECT_EQ(lines[1]["status"], "failed");
     EXPECT_THAT(lines[1]["error"].get<std::string>(), HasSubstr("b.jpg"));
     EXPECT_EQ(lines[2]["status"], "skipped");
 }
 
+TEST_F(Apply, RunsAPresetThenItsOwnStepsAndSavesBoth) {
+    ASSERT_EQ(
+        cli({"apply", input, "-o", output, "-f", "invert", "--preset", "noir", "--save-preset", folder / "a.json"})
+            .status,
+        0);
+    EXPECT_EQ(json::parse(bytes_of(folder / "a.json"))["steps"].back()["filter"], "invert");
+    ASSERT_EQ(cli({"apply", input, "-o", folder / "again.png", "--preset", folder / "a.json"}).status, 0);
+    EXPECT_TRUE(are_close(load(folder / "again.png"), load(output), 0));
+}
+
+TEST_F(Apply, ReplacesNoInputWithAPresetAndNoStepsFileWithAnOutput) {
+    const std::string mark = folder.save("mark.png", image);
+    EXPECT_EQ(cli({"apply", input, "-o", output, "--overwrite", "--save-preset", input}).status, 1);
+    EXPECT_EQ(cli({"apply", input, "-o", mark, "--overwrite", "-f", "overlay:file=" + mark}).status, 1);
+    EXPECT_TRUE(are_close(load(input), image, 0));
+    EXPECT_TRUE(are_close(load(mark), image, 0));
+}
+
+TEST_F(Apply, SaysWhatToInstallForAKernelWithoutVulkan) {
+    const std::string kernel = folder.write("a.glsl", "vec4 kernel(ivec2 at) { return pixel(at); }");
+    const Finished result = cli({"apply", input, "-o", output, "-f", "kernel:file=" + kernel},
+                                {"VK_DRIVER_FILES=/nowhere", "VK_ICD_FILENAMES=/nowhere"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr("mesa-vulkan-drivers"));
+    EXPECT_THAT(cli({"bench", "--size", "8x8", "-f", "kernel:file=" + kernel}).out, HasSubstr("(shader on CPU)"));
+}
+
 TEST_F(Apply, RefusesWrongUsageBeforeAnyWork) {
     const std::vector<std::vector<std::string>> mistakes{
-        {"-f", "heu"},     {"-f", "blur:sigma=-1"}, {"--quality", "0"},           {"--device", "99"},
-        {"--frobnicate"},  {"--gpu-memory", "64"},  {"--strip", "--strip-gps"},   {"--precision", "fp8"}};
+        {"-f", "heu"},    {"-f", "blur:sigma=-1"}, {"--quality", "0"},         {"--device", "99"},
+        {"--frobnicate"}, {"--gpu-memory", "64"},  {"--strip", "--strip-gps"}, {"--precision", "fp8"}};
     for (std::vector<std::string> arguments : mistakes) {
         arguments.insert(arguments.begin(), {"apply", input, "-o", output});
         EXPECT_EQ(cli(arguments).status, 2) << arguments[4];

@@ -25,7 +25,8 @@ TEST_P(Blur, WorksOnSlivers) {
     for (const Size size : {Size{1, 1}, Size{1, 4097}, Size{4099, 3}}) {
         const Image image = random_image(size, Depth::u8, false, 2);
         for (const double sigma : {2.0, 20.0}) {
-            EXPECT_TRUE(are_close(apply(image, fmt::format("blur:sigma={}", sigma)), reference::gaussian(image, sigma), 0.8));
+            EXPECT_TRUE(
+                are_close(apply(image, fmt::format("blur:sigma={}", sigma)), reference::gaussian(image, sigma), 0.8));
         }
     }
 }

@@ -29,7 +29,8 @@ TEST_P(Hue, IsRightForEveryEightBitColour) {
 TEST_P(Hue, KeepsSixteenBitsAtAnyAngle) {
     const Image image = random_image({131, 67}, Depth::u16, true, 1);
     for (const double degrees : {-360.0, -359.9, -77.7, 0.01, 59.99, 60.0, 180.0, 299.0, 360.0}) {
-        EXPECT_TRUE(are_close(apply(image, fmt::format("hue:degrees={}", degrees)), turned(image, degrees), 255.0 / 65535))
+        EXPECT_TRUE(
+            are_close(apply(image, fmt::format("hue:degrees={}", degrees)), turned(image, degrees), 255.0 / 65535))
             << degrees;
     }
 }
@@ -37,7 +38,8 @@ TEST_P(Hue, KeepsSixteenBitsAtAnyAngle) {
 TEST_P(Hue, AgreesWithImageMagick) {
     const Folder folder;
     const Image image = random_image({64, 48}, Depth::u8, false, 2);
-    EXPECT_TRUE(are_close(apply(image, "hue"), magick(folder.save("a.png", image), {"-modulate", "100,100,120"}), 0.51));
+    EXPECT_TRUE(
+        are_close(apply(image, "hue"), magick(folder.save("a.png", image), {"-modulate", "100,100,120"}), 0.51));
 }
 
 } // namespace

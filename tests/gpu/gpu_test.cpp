@@ -28,9 +28,9 @@ TEST(Stream, UploadsDispatchesInOrderAndDownloads) {
     dispatch.bindings[1] = {memory.get(), 0, bytes};
 
     gpu::Stream stream(device);
-    stream.submit({.uploads = {{{device.buffer_of(*host)}, {memory.get()}, bytes}},
+    stream.submit({.uploads = {{{device.buffer_of(*host), 0, bytes}, memory.get()}},
                    .dispatches = {dispatch, dispatch, dispatch},
-                   .downloads = {{{memory.get()}, {device.buffer_of(*host)}, bytes}}});
+                   .downloads = {{{memory.get(), 0, bytes}, device.buffer_of(*host)}}});
     EXPECT_THAT(stream.wait().dispatch_ms, testing::AllOf(testing::SizeIs(3), testing::Each(testing::Gt(0))));
     for (std::size_t i = 0; i < count; ++i) {
         ASSERT_EQ(numbers[i], 8 * i);

@@ -68,8 +68,9 @@ TEST(Xmp, LosesPropertiesInEitherSpellingAndNothingElse) {
     const auto without_gps = [](std::string_view xmp) {
         return io::remove_xmp_properties(xmp, [](std::string_view name) { return name.starts_with("GPS"); });
     };
-    EXPECT_EQ(without_gps(R"(<d e:GPSa='1>' t="GPS > x" e:GPSb = "2"><e:GPSc><s>3</s></e:GPSc ><e:GPSd/><t>GPS</t></d>)"),
-              R"(<d t="GPS > x"><t>GPS</t></d>)");
+    EXPECT_EQ(
+        without_gps(R"(<d e:GPSa='1>' t="GPS > x" e:GPSb = "2"><e:GPSc><s>3</s></e:GPSc ><e:GPSd/><t>GPS</t></d>)"),
+        R"(<d t="GPS > x"><t>GPS</t></d>)");
     EXPECT_EQ(without_gps(R"(<d a="1)"), R"(<d a="1)");
 }
 

@@ -52,7 +52,8 @@ TEST(OutsideFiles, OnePhotoLooksAlikeInEveryOrientationAndProfile) {
     LORIKEET_NEEDS_OUTSIDE_DATA();
     const auto in_srgb = [](const std::string& name) {
         const io::Picture picture = io::load_photo(outside_data() / "formats" / name).picture;
-        return picture.profile.is_like_srgb() ? picture.pixels : io::convert_pixels(picture.pixels, picture.profile, {});
+        return picture.profile.is_like_srgb() ? picture.pixels
+                                              : io::convert_pixels(picture.pixels, picture.profile, {});
     };
     const Image upright = in_srgb("orientation/Landscape_1.jpg");
     for (int orientation = 2; orientation <= 8; ++orientation) {

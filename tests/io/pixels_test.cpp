@@ -73,7 +73,8 @@ TEST(Files, GreyStaysGreyOnlyWhileItIs) {
 
 TEST(Files, JpegIsWhiteWhereThePictureWasClear) {
     const Folder folder;
-    EXPECT_THAT(save(folder / "a.jpg", {{solid(rgb(0, 0, 0, 51), {8, 8}, Depth::u16)}}), ElementsAre(HasSubstr("white")));
+    EXPECT_THAT(save(folder / "a.jpg", {{solid(rgb(0, 0, 0, 51), {8, 8}, Depth::u16)}}),
+                ElementsAre(HasSubstr("white")));
     EXPECT_TRUE(are_close(magick(folder / "a.jpg"), solid(rgb(204, 204, 204), {8, 8}), 1));
 }
 
@@ -106,8 +107,9 @@ TEST(Files, AreKnownByContentWhateverTheirName) {
         EXPECT_TRUE(are_close(load(folder.write(name, bytes_of(png))), image, 0)) << name;
         EXPECT_TRUE(are_close(load(folder.write(name, bytes_of(folder / "a.bmp"))), image, 0)) << name;
     }
-    EXPECT_THAT([&] { load(folder.write("a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>)")); },
-                throws<FileError>("not an image"));
+    EXPECT_THAT(
+        [&] { load(folder.write("a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>)")); },
+        throws<FileError>("not an image"));
 }
 
 TEST(Files, ATruncatedFileIsRefusedEveryTime) {
@@ -132,7 +134,8 @@ TEST(Files, ADeclaredSizePastTheLimitIsRefusedBeforeDecoding) {
     std::string jpeg = bytes_of(folder.save("a.jpg", solid(rgb(1, 2, 3), {8, 8})));
     jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\xEA\x60\xEA\x60");
     EXPECT_THAT([&] { load(folder.write("huge.jpg", jpeg)); }, throws<FileError>("60000 x 60000"));
-    EXPECT_THAT([&] { folder.save("a.webp", solid(rgb(1, 2, 3), {16'384, 1})); }, throws<FileError>("too large for WebP"));
+    EXPECT_THAT([&] { folder.save("a.webp", solid(rgb(1, 2, 3), {16'384, 1})); },
+                throws<FileError>("too large for WebP"));
 }
 
 } // namespace

@@ -19,9 +19,9 @@ struct Case {
 };
 
 constexpr std::array cases{
-    Case{{67, 45}, Depth::u8, false},  Case{{131, 37}, Depth::u8, true},  Case{{33, 90}, Depth::u16, false},
-    Case{{50, 51}, Depth::u16, true},  Case{{77, 29}, Depth::f32, false}, Case{{41, 63}, Depth::f32, true},
-    Case{{1, 1}, Depth::u8, true},     Case{{1, 259}, Depth::u8, false},  Case{{261, 3}, Depth::u8, false},
+    Case{{67, 45}, Depth::u8, false}, Case{{131, 37}, Depth::u8, true},  Case{{33, 90}, Depth::u16, false},
+    Case{{50, 51}, Depth::u16, true}, Case{{77, 29}, Depth::f32, false}, Case{{41, 63}, Depth::f32, true},
+    Case{{1, 1}, Depth::u8, true},    Case{{1, 259}, Depth::u8, false},  Case{{261, 3}, Depth::u8, false},
 };
 
 class EveryFilter : public testing::TestWithParam<std::string> {
@@ -40,11 +40,13 @@ protected:
         return are_close(a, b, 1, filter_.has_threshold ? 0.002 : 0);
     }
 
-    [[nodiscard]] Step example() const { return filters::example_step(filter_); }
+    [[nodiscard]] Step example() const { return example_with_file(filter_); }
 
 private:
     filters::Value random_value(const Param& param, const filters::Value& otherwise) {
-        const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random_); };
+        const auto between = [&](double low, double high) {
+            return std::uniform_real_distribution(low, high)(random_);
+        };
         if (param.type == filters::ParamType::boolean) {
             return random_() % 2 == 0;
         }
@@ -55,8 +57,9 @@ private:
             return otherwise;
         }
         // Lengths near the size of the test images tell more than lengths far beyond it.
-        const double value = param.unit == "px" ? param.min + std::pow(between(0, 1), 2) * std::min(param.max - param.min, 60.0)
-                                                : between(param.min, param.max);
+        const double value = param.unit == "px"
+                                 ? param.min + std::pow(between(0, 1), 2) * std::min(param.max - param.min, 60.0)
+                                 : between(param.min, param.max);
         return param.type == filters::ParamType::integer ? std::round(value) : value;
     }
 
@@ -67,7 +70,8 @@ private:
             for (const Param& param : step.params()) {
                 if (param.type != filters::ParamType::file) {
                     const bool keep = random_() % 3 == 0;
-                    changes.emplace_back(param.name, keep ? param.initial : random_value(param, step.settings().at(param.name)));
+                    changes.emplace_back(param.name,
+                                         keep ? param.initial : random_value(param, step.settings().at(param.name)));
                 }
             }
             try {
@@ -91,10 +95,14 @@ TEST_P(EveryFilter, GivesTheSameOnCpuAndGpu) {
     for_each_case([&](const Image& image, const Step& step) {
         const Image on_cpu = run(image, {step}, Backend::cpu);
         EXPECT_TRUE(agree(run(image, {step}, Backend::gpu), on_cpu));
-        EXPECT_TRUE(!on_cpu.opaque() || are_close(on_cpu, paint(on_cpu.size(), Depth::f32, [&](int x, int y) {
-            Color color = pixel(on_cpu, x, y);
-            return color[3] = 1, color;
-        }), 0.001)) << "it promised to be opaque";
+        EXPECT_TRUE(!on_cpu.opaque() || are_close(on_cpu,
+                                                  paint(on_cpu.size(), Depth::f32,
+                                                        [&](int x, int y) {
+                                                            Color color = pixel(on_cpu, x, y);
+                                                            return color[3] = 1, color;
+                                                        }),
+                                                  0.001))
+            << "it promised to be opaque";
     });
 }
 
@@ -144,7 +152,7 @@ TEST_P(EveryFilter, ChangesNothingAtNeutralSettings) {
 }
 
 TEST_P(EveryFilter, HasAnExampleThatShowsAlsoInAPreview) {
-    const Image image = random_image({120, 90}, Depth::u8, false, 1);
+    const Image image = run(random_image({120, 90}, Depth::u8, false, 1), Steps{"contrast:amount=0.8"}, Backend::cpu);
     const Image result = run(image, {example()}, Backend::cpu);
     EXPECT_FALSE(are_close(result, image, 2));
     for (const double scale : {0.37, 0.004}) {

@@ -19,12 +19,28 @@ render::Plan plan_of(const Steps& steps) {
 }
 
 TEST(Plan, FusesColourStepsIntoThePassBeforeThem) {
-    EXPECT_THAT(renderer().render({solid(rgb(1, 2, 3))}, recipe({"hue", "saturation:amount=2", "blur", "hue"})).pass_names,
-                ElementsAre("hue + saturation", "blur", "blur + hue"));
+    EXPECT_THAT(
+        renderer().render({solid(rgb(1, 2, 3))}, recipe({"hue", "saturation:amount=2", "blur", "hue"})).pass_names,
+        ElementsAre("hue + saturation", "blur", "blur + hue"));
+}
+
+TEST(Plan, MakesOneDispatchOfAllTheColourFiltersTogether) {
+    filters::Recipe chain;
+    for (const char* name :
+         {"hue",           "saturation",  "vibrance", "exposure",        "contrast",  "levels",      "curves",
+          "white-balance", "color-mixer", "lut",      "convert-profile", "overlay",   "auto-levels", "clahe",
+          "sepia",         "invert",      "vignette", "grain",           "grayscale", "posterize",   "threshold"}) {
+        chain.push_back(example_with_file(filters::find_filter(name)));
+    }
+    const Image image = random_image({90, 60}, Depth::u8, true, 1);
+    const render::Rendered fused = renderer().render({image}, chain);
+    EXPECT_EQ(fused.gpu.pass_ms.size(), 1);
+    EXPECT_TRUE(are_close(fused.picture.pixels, run(image, chain, Backend::cpu, {.optimise = false}), 1, 0.002));
 }
 
 TEST(Plan, AsksForMarginsOnlyInsideTheImage) {
-    EXPECT_EQ(plan_of({"blur:sigma=2", "blur:sigma=2"}).regions({100, 5, 10, 10}).front(), Rect::between(86, 0, 124, 29));
+    EXPECT_EQ(plan_of({"blur:sigma=2", "blur:sigma=2"}).regions({100, 5, 10, 10}).front(),
+              Rect::between(86, 0, 124, 29));
 }
 
 TEST(Plan, CompilesNothingNewForANewValue) {
@@ -47,16 +63,19 @@ TEST(Renderer, ShrinksLengthsWithThePreview) {
     const Image preview = run(image, Steps{"blur:sigma=12"}, Backend::cpu, quarter);
     EXPECT_TRUE(are_close(preview.part(inside), run(blurred, Steps{}, Backend::cpu, quarter).part(inside), 1));
     const Image reduced = run(image, Steps{}, Backend::cpu, quarter);
-    EXPECT_TRUE(are_close(run(image, Steps{"blur:sigma=12"}, Backend::gpu, {.scale = 0.25, .reduced = reduced}), preview, 1));
+    EXPECT_TRUE(
+        are_close(run(image, Steps{"blur:sigma=12"}, Backend::gpu, {.scale = 0.25, .reduced = reduced}), preview, 1));
 }
 
 TEST(Renderer, GivesTheSameFromPooledAndOrdinaryMemory) {
     const auto pool = renderer().host_pool();
     const Image image = random_image({1003, 301}, Depth::u8, true, 1);
     const Image expected = run(image, Steps{"blur", "hue"}, Backend::gpu);
+    const Image turned = run(image, Steps{"hue"}, Backend::gpu);
     for (const bool always_copy : {false, true}) {
         for (const std::int64_t tile : {0, 3000}) {
             const render::Request request{.allocator = pool, .gpu = {.always_copy = always_copy}, .tile_pixels = tile};
+            EXPECT_TRUE(are_close(run(clone(image, *pool), Steps{"hue"}, Backend::gpu, request), turned, 0));
             EXPECT_TRUE(are_close(run(clone(image, *pool), Steps{"blur", "hue"}, Backend::gpu, request), expected, 0));
         }
     }
@@ -103,7 +122,9 @@ TEST(Renderer, KeepsInterleavedRendersApart) {
         return run(image, Steps{"blur", "hue:degrees=100"}, Backend::gpu, {.tile_pixels = 2000});
     });
     for (int previews = 0; previews < 30; ++previews) {
-        EXPECT_EQ(largest_difference(run(image, Steps{"hue"}, Backend::gpu, {.priority = Priority::preview}), quick_expected), 0);
+        EXPECT_EQ(
+            largest_difference(run(image, Steps{"hue"}, Backend::gpu, {.priority = Priority::preview}), quick_expected),
+            0);
     }
     EXPECT_EQ(largest_difference(slow.get(), slow_expected), 0);
 }

@@ -36,7 +36,8 @@ Image random_image(Size size, Depth depth, bool alpha, unsigned seed) {
     const auto noise = [&] { return std::uniform_real_distribution(-0.25, 0.25)(random); };
     return paint(size, depth, [&](int x, int y) {
         const Color color{double(x) / size.width + noise(), double(y) / size.height + noise(),
-                          (x / 9 + y / 7) % 3 / 2.0 + noise(), alpha ? 0.6 + 0.7 * std::sin(x / 5.0 + y / 8.0) + noise() : 1};
+                          (x / 9 + y / 7) % 3 / 2.0 + noise(),
+                          alpha ? 0.6 + 0.7 * std::sin(x / 5.0 + y / 8.0) + noise() : 1};
         Color clamped{};
         std::ranges::transform(color, clamped.begin(), [](double value) { return std::clamp(value, 0.0, 1.0); });
         return clamped;
@@ -45,7 +46,8 @@ Image random_image(Size size, Depth depth, bool alpha, unsigned seed) {
 
 Color pixel(const Image& image, int x, int y) {
     return with_sample_type(image.depth(), [&]<class Sample>(Sample) {
-        const Sample* const at = image.row<Sample>(std::clamp(y, 0, image.height() - 1)) + 4 * std::clamp(x, 0, image.width() - 1);
+        const Sample* const at =
+            image.row<Sample>(std::clamp(y, 0, image.height() - 1)) + 4 * std::clamp(x, 0, image.width() - 1);
         constexpr double full = full_scale<Sample>;
         return Color{at[0] / full, at[1] / full, at[2] / full, at[3] / full};
     });
@@ -53,8 +55,8 @@ Color pixel(const Image& image, int x, int y) {
 
 testing::AssertionResult are_close(const Image& actual, const Image& expected, double levels, double share) {
     if (actual.size() != expected.size()) {
-        return testing::AssertionFailure() << fmt::format("the size is {}x{}, not {}x{}", actual.width(), actual.height(),
-                                                          expected.width(), expected.height());
+        return testing::AssertionFailure() << fmt::format("the size is {}x{}, not {}x{}", actual.width(),
+                                                          actual.height(), expected.width(), expected.height());
     }
     std::int64_t wrong = 0;
     std::string first;

@@ -1,5 +1,7 @@
 #include "tests/support/rendering.hpp"
 
+#include "tests/support/files.hpp"
+
 namespace lorikeet::render {
 
 void PrintTo(Backend backend, std::ostream* stream) { // NOLINT(readability-identifier-naming)
@@ -22,6 +24,26 @@ filters::Recipe recipe(const Steps& steps) {
         filters::append(result, filters::Step::parse(step));
     }
     return result;
+}
+
+filters::Step example_with_file(const filters::Filter& filter) {
+    const Folder folder;
+    if (filter.name == "lut") {
+        // A Hald image of level 3 that trades the channels for each other and bends them.
+        return filters::example_step(filter, folder.save("hald.png", paint({27, 27}, Depth::u16, [](int x, int y) {
+                                                             const auto part = [index = y * 27 + x](int divisor) {
+                                                                 return double(index / divisor % 9) / 8;
+                                                             }; // NOLINT(bugprone-integer-division)
+                                                             return Color{std::sqrt(part(9)),
+                                                                          part(81) * 0.5 + part(1) * 0.5,
+                                                                          part(1) * part(1), 1};
+                                                         })));
+    }
+    if (filter.name == "overlay") {
+        return filters::example_step(filter, source_folder() / "assets/icons/lorikeet.png");
+    }
+    return filters::example_step(filter,
+                                 filter.name == "kernel" ? source_folder() / "assets/kernels/motion-blur.glsl" : "");
 }
 
 Image run(const Image& image, const filters::Recipe& steps, Backend backend, render::Request request) {

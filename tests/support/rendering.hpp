@@ -18,6 +18,9 @@ render::Renderer& renderer();
 
 filters::Recipe recipe(const Steps& steps);
 
+/// A filter's example, with a generated or shipped file if it needs one.
+filters::Step example_with_file(const filters::Filter& filter);
+
 /// Never falls back from the GPU to the CPU.
 Image run(const Image& image, const filters::Recipe& steps, Backend backend, render::Request request = {});
 Image run(const Image& image, const Steps& steps, Backend backend, const render::Request& request = {});
@@ -29,7 +32,8 @@ protected:
         return run(image, Steps{step}, GetParam());
     }
     /// Whether `step` turns one colour into the other, to within `levels`.
-    [[nodiscard]] static testing::AssertionResult maps(const std::string& step, Color from, Color to, double levels = 0) {
+    [[nodiscard]] static testing::AssertionResult maps(const std::string& step, Color from, Color to,
+                                                       double levels = 0) {
         return are_close(apply(solid(from), step), solid(to), levels);
     }
 };

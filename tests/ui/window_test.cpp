@@ -144,6 +144,31 @@ TEST_F(Window, AddsAFilterWithItsControls) {
     EXPECT_TRUE(shows(run(image, Steps{"saturation:amount=0"}, Backend::cpu), 1));
 }
 
+TEST_F(Window, TurnsADroppedKernelsSettingsIntoSliders) {
+    drop(input);
+    drop((source_folder() / "assets/kernels/hue.glsl").string());
+    ASSERT_TRUE(eventually([&] { return window.findChild<QWidget*>("kernel-1") != nullptr; }));
+    find<QWidget>("kernel-1").findChild<QSlider*>("degrees")->setValue(360 + 120);
+    EXPECT_TRUE(
+        shows(reference::map(image, [](const Color& color) { return reference::turn_hue(color, 120); }), 0.501));
+    EXPECT_TRUE(eventually([&] { return find<QLabel>("cpu").text().contains("shader on CPU"); }));
+}
+
+TEST_F(Window, SharesPresetsWithTheCommandLine) {
+    drop(input);
+    find<QAction>("preset-crisp").trigger();
+    choose("save-preset", folder / "look.json");
+    ASSERT_EQ(
+        cli({"apply", input, "-o", folder / "out.png", "--preset", folder / "look.json", "--device", "gpu"}).status, 0);
+    EXPECT_TRUE(shows(load(folder / "out.png"), 0));
+
+    ASSERT_EQ(
+        cli({"apply", input, "-o", folder / "flipped.png", "-f", "flip", "--save-preset", folder / "flip.json"}).status,
+        0);
+    choose("load-preset", folder / "flip.json");
+    EXPECT_TRUE(shows(load(folder / "flipped.png"), 0));
+}
+
 } // namespace
 } // namespace lorikeet::test
 

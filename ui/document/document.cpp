@@ -1,11 +1,15 @@
 #include "ui/document/document.hpp"
 
 #include "engine/core/text.hpp"
+#include "engine/filters/preset.hpp"
 #include "engine/jobs/export.hpp"
+#include "ui/document/step_files.hpp"
 #include "ui/qt_text.hpp"
 
 #include <QFile>
 #include <QTemporaryDir>
+
+#include <utility>
 
 namespace lorikeet::ui {
 
@@ -19,6 +23,7 @@ Document::Document(render::Renderer& renderer) : renderer_(renderer), previewer_
     connect(&settled_, &QTimer::timeout, this, &Document::measure);
 
     connect(&loading_, &Worker::failed, this, &Document::failed);
+    connect(&reading_steps_, &Worker::failed, this, &Document::failed);
     connect(&previewing_, &Worker::failed, this, &Document::failed);
     connect(&timing_, &Worker::failed, this, &Document::timing_failed);
     connect(&saving_, &Worker::failed, this, [this](const QString& message) {
@@ -58,6 +63,45 @@ void Document::set_recipe(filters::Recipe recipe) {
     recipe_ = std::move(recipe);
     Q_EMIT recipe_replaced();
     edited();
+}
+
+void Document::add_step_files(const std::vector<std::filesystem::path>& files) {
+    reading_steps_.submit([this, files](const std::stop_token&) {
+        filters::Recipe added;
+        for (const std::filesystem::path& file : files) {
+            std::ranges::move(read_step_file(file), std::back_inserter(added));
+        }
+        return [this, added] {
+            filters::Recipe recipe = recipe_;
+            for (const filters::Step& step : added) {
+                filters::append(recipe, step);
+            }
+            set_recipe(std::move(recipe));
+        };
+    });
+}
+
+void Document::load_preset(const std::filesystem::path& file) {
+    reading_steps_.submit([this, file](const std::stop_token&) {
+        return [this, preset = filters::read_preset(file)] { set_recipe(preset.recipe); };
+    });
+}
+
+void Document::save_preset(const std::filesystem::path& file) {
+    try {
+        if (is_original(file) || filters::reads_file(recipe_, file)) {
+            throw FileError(file, "is in use as an input; choose another name");
+        }
+        PendingFile pending(file, IfExists::replace);
+        filters::write_preset(recipe_, pending);
+        Q_EMIT exported(path_text(file));
+    } catch (const std::exception& error) {
+        Q_EMIT failed(to_qt(describe(error)));
+    }
+}
+
+bool Document::is_original(const std::filesystem::path& file) const {
+    return file_.is_absolute() && platform::is_same_file(file, file_);
 }
 
 void Document::update_step(std::size_t index, filters::Step step) {
@@ -101,9 +145,8 @@ void Document::measure() {
     Q_EMIT timing_outdated();
     timing_.submit([this, photo = photo_, recipe = recipe_](const std::stop_token& stop) {
         const jobs::BenchmarkOptions options{.unpooled = false, .budget_ms = 150, .stop = stop};
-        return [this, timing = jobs::measure(renderer_, photo->picture, recipe, options)] {
-            Q_EMIT timing_ready(timing);
-        };
+        return
+            [this, timing = jobs::measure(renderer_, photo->picture, recipe, options)] { Q_EMIT timing_ready(timing); };
     });
 }
 
@@ -113,19 +156,19 @@ void Document::export_to(const std::filesystem::path& file) {
     }
     set_exporting(true);
     // Closing the window does not stop it: the user asked for that file.
-    saving_.submit([this, photo = photo_, original = file_, recipe = recipe_, file](const std::stop_token&) {
-        const auto identity = platform::file_identity(file);
-        if (identity && original.is_absolute() && identity == platform::file_identity(original)) {
-            throw FileError(file, "is the original, which is never replaced; choose another name");
-        }
-        const io::SaveOptions options{.format = io::require_format(to_utf8(file.extension())).format};
-        PendingFile pending(file, IfExists::replace);
-        return [this, file, result = jobs::export_photo(renderer_, *photo, recipe, options, pending)] {
-            set_exporting(false);
-            Q_EMIT exported(path_text(file));
-            warn(result.warnings);
-        };
-    });
+    saving_.submit(
+        [this, photo = photo_, over_original = is_original(file), recipe = recipe_, file](const std::stop_token&) {
+            if (over_original) {
+                throw FileError(file, "is the original, which is never replaced; choose another name");
+            }
+            const io::SaveOptions options{.format = io::require_format(to_utf8(file.extension())).format};
+            PendingFile pending(file, IfExists::replace);
+            return [this, file, result = jobs::export_photo(renderer_, *photo, recipe, options, pending)] {
+                set_exporting(false);
+                Q_EMIT exported(path_text(file));
+                warn(result.warnings);
+            };
+        });
 }
 
 void Document::set_exporting(bool exporting) {

@@ -30,6 +30,11 @@ public:
     void open_sample();
 
     void set_recipe(filters::Recipe recipe);
+    /// Reads presets, LUTs and kernels in the background, and adds their steps.
+    void add_step_files(const std::vector<std::filesystem::path>& files);
+    /// The same, in place of the steps that there are.
+    void load_preset(const std::filesystem::path& file);
+    void save_preset(const std::filesystem::path& file);
     /// Changes a step's settings, but not which settings it has.
     void update_step(std::size_t index, filters::Step step);
 
@@ -55,6 +60,7 @@ Q_SIGNALS:
 private:
     void load(const std::filesystem::path& name, std::function<io::Photo()> read);
     void edited();
+    [[nodiscard]] bool is_original(const std::filesystem::path& file) const;
     void update_preview();
     void warn(const Warnings& warnings);
     void set_exporting(bool exporting);
@@ -69,6 +75,7 @@ private:
     Previewer previewer_;
     // Last, so that their jobs end before what they use.
     Worker loading_;
+    Worker reading_steps_;
     Worker previewing_;
     Worker timing_;
     Worker saving_;

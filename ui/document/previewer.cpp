@@ -1,7 +1,5 @@
 #include "ui/document/previewer.hpp"
 
-#include <QColorSpace>
-
 namespace lorikeet::ui {
 
 Previewer::Preview Previewer::render(const io::Picture& source, const filters::Recipe& recipe, Size viewport,
@@ -24,16 +22,13 @@ Previewer::Preview Previewer::render(const io::Picture& source, const filters::R
         reduced_ = reduced_from_ = {};
     }
     request.depth = Depth::u8;
-    const render::Rendered rendered = renderer_.render(source, recipe, request);
+    filters::Recipe for_display = recipe;
+    for_display.push_back(filters::Step::parse("convert-profile"));
+    const render::Rendered rendered = renderer_.render(source, for_display, request);
     const Image& pixels = rendered.picture.pixels;
-    QImage image = QImage(pixels.row<const uchar>(0), pixels.width(), pixels.height(), qsizetype(pixels.stride()),
-                          QImage::Format_RGBA8888)
-                       .convertToFormat(pixels.opaque() ? QImage::Format_RGB32 : QImage::Format_ARGB32);
-    const std::string_view icc = rendered.picture.profile.icc();
-    if (!icc.empty()) {
-        image.setColorSpace(QColorSpace::fromIccProfile(QByteArray(icc.data(), qsizetype(icc.size()))));
-        image.convertToColorSpace(QColorSpace::SRgb);
-    }
+    const QImage image = QImage(pixels.row<const uchar>(0), pixels.width(), pixels.height(), qsizetype(pixels.stride()),
+                                QImage::Format_RGBA8888)
+                             .convertToFormat(pixels.opaque() ? QImage::Format_RGB32 : QImage::Format_ARGB32);
     return {image, full_size, rendered.warnings};
 }
 

@@ -17,7 +17,8 @@ public:
         Warnings warnings;
     };
 
-    Preview render(const io::Picture& source, const filters::Recipe& recipe, Size viewport, const std::stop_token& stop);
+    Preview render(const io::Picture& source, const filters::Recipe& recipe, Size viewport,
+                   const std::stop_token& stop);
 
 private:
     render::Renderer& renderer_;

@@ -3,6 +3,8 @@
 #include "engine/core/error.hpp"
 #include "ui/qt_text.hpp"
 
+#include <utility>
+
 namespace lorikeet::ui {
 
 Worker::Worker() : thread_([this](const std::stop_token& closing) { serve(closing); }) {}
@@ -37,9 +39,13 @@ void Worker::serve(const std::stop_token& closing) {
         }
         QMetaObject::invokeMethod(
             this,
-            [stop, deliver] {
-                if (!stop.stop_requested()) {
-                    deliver();
+            [this, stop, deliver] {
+                try {
+                    if (!stop.stop_requested()) {
+                        deliver();
+                    }
+                } catch (const std::exception& error) {
+                    Q_EMIT failed(to_qt(describe(error)));
                 }
             },
             Qt::QueuedConnection);

@@ -25,7 +25,8 @@ public:
         const bool whole = param.type == ParamType::integer || span_ > 300;
         step_ = whole ? 1 : std::pow(10, std::floor(std::log10(span_ / 100)));
         // Sizes run far past their usual values, which get most of the track.
-        curved_ = param.min >= 0 && param.max > 50 * std::max(std::get<double>(param.initial), 1.0) && param.unit != "°";
+        curved_ =
+            param.min >= 0 && param.max > 50 * std::max(std::get<double>(param.initial), 1.0) && param.unit != "°";
         step_ = curved_ && !whole ? std::min(step_, 0.1) : step_;
         positions_ = curved_ ? 1000 : int(std::min(std::round(span_ / step_), 10'000.0));
     }
@@ -120,7 +121,8 @@ QWidget* make_control(const Param& param, const Value& value, const OnEdit& on_e
             box->addItem(to_qt(choice));
         }
         box->setCurrentText(to_qt(std::get<std::string>(value)));
-        QObject::connect(box, &QComboBox::currentTextChanged, box, [=](const QString& text) { on_edit(text.toStdString()); });
+        QObject::connect(box, &QComboBox::currentTextChanged, box,
+                         [=](const QString& text) { on_edit(text.toStdString()); });
         return box;
     }
     case ParamType::list: {

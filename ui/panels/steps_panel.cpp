@@ -110,11 +110,12 @@ QWidget* StepsPanel::make_editor(std::size_t index) {
     auto* const form = new QFormLayout(editor);
     form->addRow(header);
     for (const filters::Param& param : step.params()) {
-        QWidget* const control = make_control(param, step.settings().at(param.name), [=, this](const filters::Value& value) {
-            if (is_current()) {
-                edit(index, param, value);
-            }
-        });
+        QWidget* const control =
+            make_control(param, step.settings().at(param.name), [=, this](const filters::Value& value) {
+                if (is_current()) {
+                    edit(index, param, value);
+                }
+            });
         control->setToolTip(plain_tip(param.help));
         auto* const label = new QLabel(label_of(param));
         label->setMinimumWidth(label->fontMetrics().horizontalAdvance("Saturation"));
@@ -137,7 +138,8 @@ void StepsPanel::add(const filters::Filter& filter) {
 
 void StepsPanel::edit(std::size_t index, const filters::Param& param, const filters::Value& value) {
     if (param.type == filters::ParamType::file) {
-        change_recipe([&](Recipe& steps) { steps[index] = steps[index].with_file(to_path(std::get<std::string>(value))); });
+        change_recipe(
+            [&](Recipe& steps) { steps[index] = steps[index].with_file(to_path(std::get<std::string>(value))); });
         return;
     }
     try {
@@ -155,7 +157,6 @@ void StepsPanel::change_recipe(const std::function<void(Recipe&)>& change) {
     try {
         Recipe recipe = document_.recipe();
         change(recipe);
-        Q_EMIT edited();
         document_.set_recipe(std::move(recipe));
     } catch (const Error& error) {
         Q_EMIT failed(to_qt(error.what()));

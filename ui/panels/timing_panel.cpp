@@ -39,9 +39,11 @@ QLabel* plain_label(const QString& text) {
 }
 
 QString describe_devices(const render::DeviceChoice& device) {
-    const QString cpu = TimingPanel::tr("CPU: %1, %2 threads").arg(to_qt(platform::processor_name())).arg(thread_count());
+    const QString cpu =
+        TimingPanel::tr("CPU: %1, %2 threads").arg(to_qt(platform::processor_name())).arg(thread_count());
     if (!device.adapter) {
-        return cpu + "\n" + TimingPanel::tr("No GPU: %1").arg(device.note.empty() ? "--device cpu" : to_qt(device.note));
+        return cpu + "\n" +
+               TimingPanel::tr("No GPU: %1").arg(device.note.empty() ? "--device cpu" : to_qt(device.note));
     }
     return cpu + "\n" +
            (device.adapter->software() ? TimingPanel::tr("GPU: %1, a software device that runs on the CPU")
@@ -89,7 +91,8 @@ TimingPanel::TimingPanel(Document& document, QWidget* parent)
     connect(&document, &Document::timing_failed, status_, &QLabel::setText);
 }
 
-void TimingPanel::add_figure(QGridLayout& grid, const char* name, const QString& label, const QString& tip, QColor color) {
+void TimingPanel::add_figure(QGridLayout& grid, const char* name, const QString& label, const QString& tip,
+                             QColor color) {
     const int row = grid.rowCount();
     if (color.isValid()) {
         QPixmap swatch(10, 10);

@@ -16,7 +16,7 @@ Filter hue() {
         .params = {number("degrees", {.min = -360, .max = 360, .initial = 36, .neutral = 0, .unit = "°"},
                           "120 turns red to green.")},
         .build = [](const Context& step) -> Operations {
-            return {per_pixel<shaders::hue>("hue", std::fmod(step.number("degrees") + 360, 360) / 60)};
+            return {per_pixel<shaders::hue>("hue", step.number("degrees") / 360)};
         },
     };
 }

@@ -1,3 +1,4 @@
+#include "engine/filters/ops/blur_bytes.hpp"
 #include "engine/filters/ops/separable.hpp"
 
 #include <numeric>
@@ -21,13 +22,15 @@ Operations at_full_size(Size size, double sigma) {
     const int radius = int(std::ceil(reach_in_sigmas * sigma));
     std::vector<float> weights;
     for (int offset = -radius; offset <= radius; ++offset) {
-        weights.push_back(offset == 0 ? 1 : float(bell(offset, sigma)));
+        weights.push_back(float(bell(offset, std::max(sigma, 0.01))));
     }
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     for (float& weight : weights) {
         weight = float(weight / total);
     }
-    return {convolve_axis(size, Axis::horizontal, weights), convolve_axis(size, Axis::vertical, weights)};
+    AreaOp second = convolve_axis(size, Axis::vertical, weights);
+    second.cpu_bytes_of_both = blur_bytes(weights);
+    return {convolve_axis(size, Axis::horizontal, weights), second};
 }
 
 /// A wide blur leaves no fine detail, so it is computed at every `step`th pixel and filled in with a B-spline.
@@ -43,7 +46,8 @@ Operations on_a_grid(Size size, double sigma, int step) {
                           .weight = [=](double offset) { return bell(offset, remaining); }};
     };
     const auto up = [&](int length) {
-        return Resampling{.length = length, .first_centre = 1, .step = 1.0 / step, .reach = 2, .weight = cubic_b_spline};
+        return Resampling{
+            .length = length, .first_centre = 1, .step = 1.0 / step, .reach = 2, .weight = cubic_b_spline};
     };
     const AreaOp fewer_rows = resample_axis(size, Axis::vertical, down(size.height));
     const AreaOp grid = resample_axis(fewer_rows.size, Axis::horizontal, down(size.width));
@@ -56,6 +60,9 @@ Operations on_a_grid(Size size, double sigma, int step) {
 Operations gaussian(Size size, double sigma) {
     // Two grid points a sigma keep the spline's error under a tenth of a level.
     const int step = int(sigma / 2);
+    if (sigma == 0) {
+        return {};
+    }
     return step < 3 ? at_full_size(size, sigma) : on_a_grid(size, sigma, step);
 }
 

@@ -27,17 +27,20 @@ std::pair<int, int> extent(const TableData& table, int begin, int end) {
 }
 
 template <std::size_t PixelBytes>
-void move_stored(const Image& in, const float* of_x, const float* of_y, bool transposed, const Image& out) {
+void move_stored(const StoredPart& source, const float* of_x, const float* of_y, bool transposed, const Image& out) {
+    const Image& in = source.pixels;
+    const int x_origin = transposed ? source.rect.y : source.rect.x;
+    const int y_origin = transposed ? source.rect.x : source.rect.y;
     const std::size_t x_step = transposed ? in.stride() : PixelBytes;
     const std::size_t y_step = transposed ? PixelBytes : in.stride();
     std::vector<std::size_t> offsets(static_cast<std::size_t>(out.width()));
     bool adjacent = true;
     for (std::size_t x = 0; x < offsets.size(); ++x) {
-        offsets[x] = std::size_t(of_x[x]) * x_step;
+        offsets[x] = std::size_t(int(of_x[x]) - x_origin) * x_step;
         adjacent = adjacent && offsets[x] == offsets[0] + x * PixelBytes;
     }
     for (int y = 0; y < out.height(); ++y) {
-        const std::byte* const line = in.row(0) + std::size_t(of_y[y]) * y_step;
+        const std::byte* const line = in.row(0) + std::size_t(int(of_y[y]) - y_origin) * y_step;
         std::byte* to = out.row(y);
         if (adjacent) {
             std::memcpy(to, line + offsets[0], offsets.size() * PixelBytes);
@@ -60,11 +63,11 @@ AreaOp remap(Size output, const Mapping& of_x, const Mapping& of_y, bool transpo
         const auto [v0, v1] = extent(ys, rect.y, rect.bottom());
         return transposed ? Rect::between(v0, u0, v1, u1) : Rect::between(u0, v0, u1, v1);
     };
-    const auto stored = [=](const Image& in, const Rect& rect, const Image& out) {
-        with_sample_type(in.depth(), [&]<class Sample>(Sample) {
-            move_stored<4 * sizeof(Sample)>(in, xs->data() + rect.x, ys->data() + rect.y, transposed, out);
+    const auto stored = [=](const StoredPart& in, const StoredPart& out) {
+        with_sample_type(in.pixels.depth(), [&]<class Sample>(Sample) {
+            move_stored<4 * sizeof(Sample)>(in, xs->data() + out.rect.x, ys->data() + out.rect.y, transposed,
+                                            out.pixels);
         });
-        return true;
     };
     return gathering<shaders::remap>(
         "remap", {.size = output, .reads = reads, .weighs_alpha = false, .cost = 4, .cpu_stored = stored}, xs, ys,

@@ -19,7 +19,7 @@ struct Taps {
     [[nodiscard]] const float* weights(int result) const { return line(result) + 1; }
 };
 
-Taps make_taps(const Resampling& resampling) {
+Taps make_taps(const Resampling& resampling, int input_length) {
     const int count = int(std::ceil(2 * resampling.reach));
     std::vector<float> table;
     table.reserve(std::size_t(resampling.length) * std::size_t(count + 1));
@@ -35,6 +35,9 @@ Taps make_taps(const Resampling& resampling) {
                 const double offset = first - centre + double(tap);
                 weights[tap] = offset <= resampling.reach ? resampling.weight(offset) : 0;
             }
+        }
+        if (resampling.stops_at_edge && first + count > input_length) {
+            std::fill(weights.begin() + std::max(input_length - int(first), 1), weights.end(), 0);
         }
         const double scale = 1 / std::accumulate(weights.begin(), weights.end(), 0.0);
         table.push_back(float(first));
@@ -108,7 +111,7 @@ void resample_columns(const Taps& taps, const Planes& in, const Planes& out) {
 
 AreaOp resample_axis(Size input, Axis axis, const Resampling& resampling) {
     const bool horizontal = axis == Axis::horizontal;
-    const Taps taps = make_taps(resampling);
+    const Taps taps = make_taps(resampling, horizontal ? input.width : input.height);
     return {
         .size = horizontal ? Size{resampling.length, input.height} : Size{input.width, resampling.length},
         .reads =
@@ -118,7 +121,8 @@ AreaOp resample_axis(Size input, Axis axis, const Resampling& resampling) {
                            : Rect::between(r.x, taps.first(r.y), r.right(), taps.first(r.bottom() - 1) + taps.count);
             },
         .cost = 8.0 * taps.count,
-        .cpu = [=](const Planes& in, const Planes& out) { (horizontal ? resample_columns : resample_rows)(taps, in, out); },
+        .cpu = [=](const Planes& in,
+                   const Planes& out) { (horizontal ? resample_columns : resample_rows)(taps, in, out); },
         .gpu =
             {
                 .source = fmt::format("#define HORIZONTAL {}\n#include \"passes/resample_axis.glsl\"\n", horizontal),

@@ -22,6 +22,8 @@ struct Resampling {
     /// `weight` is asked about the pixels nearer than this to the centre. The weights are then made to sum to 1.
     double reach = 1;
     std::function<double(double offset)> weight;
+    /// Leaves out what lies past the far edge, rather than repeat the edge.
+    bool stops_at_edge = false;
 };
 
 AreaOp resample_axis(Size input, Axis axis, const Resampling& resampling);

@@ -74,12 +74,25 @@ void map_pixels(const PixelRun& run, Arguments... arguments) {
     });
 }
 
+template <auto Function, class... Arguments>
+void map_bytes(const PixelRun& run, const Word* from, Word* to, Arguments... arguments) {
+    vectorised([=] {
+        LORIKEET_INDEPENDENT
+        for (int i = 0; i < run.count; ++i) {
+            const Word word = from[i];
+            const shaders::vec3 c = Function({unit_in<8>(word, 0), unit_in<8>(word, 8), unit_in<8>(word, 16)},
+                                             for_pixel(arguments, run, i)...);
+            to[i] = level_of<8>(c.r) | level_of<8>(c.g) << 8U | level_of<8>(c.b) << 16U | (word & 0xFF000000U);
+        }
+    });
+}
+
 template <auto Function, bool Alpha, class... Arguments>
 void gather_pixels(const Planes& in, const Planes& out, Arguments... arguments) {
     const Rect from = in.rect();
     const Rect to = out.rect();
-    const shaders::Pixels source{in.row(0, from.y), in.row(1, from.y), in.row(2, from.y), in.row(3, from.y),
-                                 from.x,            from.y,            in.stride()};
+    const shaders::Pixels source{
+        in.row(0, from.y), in.row(1, from.y), in.row(2, from.y), in.row(3, from.y), from.x, from.y, in.stride()};
     for (int y = to.y; y < to.bottom(); ++y) {
         vectorised([=, r = out.row(0, y), g = out.row(1, y), b = out.row(2, y), a = out.row(Alpha ? 3 : 0, y)] {
             LORIKEET_INDEPENDENT
@@ -99,12 +112,26 @@ void gather_pixels(const Planes& in, const Planes& out, Arguments... arguments) 
 /// `Function` is `vec3 name(vec3 color, arguments...)`, or the same with vec4, in shaders/filters/<name>.glsl.
 template <auto Function, class... Arguments>
 PixelOp per_pixel(std::string name, Arguments... arguments) {
-    return {
+    PixelOp op{
         .function = std::move(name),
         .sees_alpha = detail::sees_alpha(Function),
         .arguments = {detail::for_gpu(arguments)...},
         .cpu = [=](const PixelRun& run) { detail::map_pixels<Function>(run, detail::for_cpu(arguments)...); },
     };
+    if constexpr (!detail::sees_alpha(Function)) {
+        op.cpu_bytes = [=](const PixelRun& run, const Word* from, Word* to) {
+            detail::map_bytes<Function>(run, from, to, detail::for_cpu(arguments)...);
+        };
+    }
+    return op;
+}
+
+/// As per_pixel(), for a costly function that treats each channel by itself; see PixelOp::tabulate.
+template <auto Function, class... Arguments>
+PixelOp per_channel(std::string name, Arguments... arguments) {
+    PixelOp op = per_pixel<Function>(std::move(name), arguments...);
+    op.tabulate = true;
+    return op;
 }
 
 /// Gives `op` its code: `Function` is `vec4 name(Pixels source, ivec2 at, arguments...)` in
@@ -119,8 +146,8 @@ AreaOp gathering(const std::string& name, AreaOp op, Arguments... arguments) {
             detail::gather_pixels<Function, false>(in, out, detail::for_cpu(arguments)...);
         }
     };
-    op.gpu.source = "#define GATHER " + name + "\n#include \"filters/" + name + ".glsl\"\n" +
-                    "#include \"passes/gather.glsl\"\n";
+    op.gpu.source =
+        "#define GATHER " + name + "\n#include \"filters/" + name + ".glsl\"\n" + "#include \"passes/gather.glsl\"\n";
     op.gpu.arguments = {detail::for_gpu(arguments)...};
     return op;
 }

@@ -1,0 +1,75 @@
+#include "engine/filters/filter.hpp"
+#include "engine/filters/ops/shared_function.hpp"
+
+#include <numeric>
+
+namespace lorikeet::shaders {
+#include "filters/auto_levels.glsl"
+}
+
+namespace lorikeet::filters::library {
+namespace {
+
+/// Every 8-bit level has a bin of its own.
+constexpr int top_bin = 255 * 16;
+using Histogram = std::array<double, top_bin + 1>;
+
+/// The black point and the gain.
+std::array<float, 2> stretch(const Histogram& histogram, double clip) {
+    const double allowed = clip * std::reduce(histogram.begin(), histogram.end());
+    const auto clipped_bins = [&](auto begin, auto end) {
+        double sum = 0;
+        return int(std::find_if(begin, end, [&](double count) { return (sum += count) > allowed; }) - begin);
+    };
+    const int black = clipped_bins(histogram.begin(), histogram.end());
+    const int white = top_bin - clipped_bins(histogram.rbegin(), histogram.rend());
+    // A flat picture has nothing to stretch.
+    return white - black < 16 ? std::array{0.0F, 1.0F}
+                              : std::array{float(black) / top_bin, top_bin / float(white - black)};
+}
+
+std::vector<float> measure(const Settings& settings, const Image& sample) {
+    const bool linked = settings.text("channels") == "linked";
+    std::vector<Histogram> histograms(linked ? 1 : 3);
+    for (int y = 0; y < sample.height(); ++y) {
+        const float* pixel = sample.row<float>(y);
+        for (int x = 0; x < sample.width(); ++x, pixel += 4) {
+            for (std::size_t c = 0; c < 3; ++c) {
+                const int bin = (int(shaders::saturate(pixel[c]) * (2 * top_bin)) + 1) / 2;
+                histograms[linked ? 0 : c][std::size_t(std::clamp(bin, 0, top_bin))] += pixel[3];
+            }
+        }
+    }
+    std::vector<float> found;
+    for (std::size_t c = 0; c < 3; ++c) {
+        std::ranges::copy(stretch(histograms[linked ? 0 : c], settings.number("clip") / 100),
+                          std::back_inserter(found));
+    }
+    return found;
+}
+
+} // namespace
+
+Filter auto_levels() {
+    return {
+        .name = "auto-levels",
+        .title = "Auto Levels",
+        .category = Category::tone,
+        .help = "Stretches the tones so that they reach from black to white.",
+        .params =
+            {
+                number("clip", {.min = 0, .max = 10, .initial = 0.1, .unit = "%"},
+                       "The share of values at each end that may be clipped."),
+                choice("channels", {"linked", "separate"}, "Separate channels also remove a colour cast."),
+            },
+        .build = [](const Context& step) -> Operations {
+            const std::vector<float>& found = *step.statistics;
+            return {per_pixel<shaders::auto_levels>("auto_levels", shaders::vec3(found[0], found[2], found[4]),
+                                                    shaders::vec3(found[1], found[3], found[5]))};
+        },
+        .example = "clip=3,channels=separate",
+        .measure = measure,
+    };
+}
+
+} // namespace lorikeet::filters::library

@@ -1,0 +1,65 @@
+#include "engine/core/error.hpp"
+#include "engine/filters/filter.hpp"
+#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/spline.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::shaders {
+#include "filters/curves.glsl"
+}
+
+namespace lorikeet::filters::library {
+namespace {
+
+Param curve(std::string name, std::string help) {
+    return neutral_list(std::move(name), 0, 1, {0, 0, 1, 1}, std::move(help));
+}
+
+void check(const Settings& settings) {
+    for (const char* name : {"master", "red", "green", "blue"}) {
+        try {
+            MonotoneSpline{settings.list(name)};
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{} {}", name, error.what()));
+        }
+    }
+}
+
+Operations build(const Context& step) {
+    // Every 8-bit level falls on a point.
+    constexpr int points = 255 * 8 + 1;
+    const MonotoneSpline master(step.list("master"));
+    std::vector<float> table;
+    for (const char* name : {"red", "green", "blue"}) {
+        const MonotoneSpline channel(step.list(name));
+        for (int i = 0; i < points; ++i) {
+            table.push_back(float(master(channel(double(i) / (points - 1)))));
+        }
+    }
+    return {per_channel<shaders::curves>("curves", make_table(std::move(table)), points)};
+}
+
+} // namespace
+
+Filter curves() {
+    return {
+        .name = "curves",
+        .title = "Curves",
+        .category = Category::tone,
+        .help = "Maps values through smooth curves that never overshoot their points. Each channel's curve runs before "
+                "the master.",
+        .params =
+            {
+                curve("master", "Points as x y x y ..., for all three channels."),
+                curve("red", "The same, for red."),
+                curve("green", "The same, for green."),
+                curve("blue", "The same, for blue."),
+            },
+        .build = build,
+        .example = "master=0 0 0.25 0.15 0.75 0.88 1 1,blue=0 0.1 1 0.9",
+        .check = check,
+    };
+}
+
+} // namespace lorikeet::filters::library

@@ -1,0 +1,25 @@
+#include "engine/filters/filter.hpp"
+#include "engine/filters/ops/shared_function.hpp"
+
+namespace lorikeet::shaders {
+#include "filters/vibrance.glsl"
+}
+
+namespace lorikeet::filters::library {
+
+Filter vibrance() {
+    return {
+        .name = "vibrance",
+        .title = "Vibrance",
+        .category = Category::color,
+        .help = "Changes the saturation of dull colours most, and of vivid ones least.",
+        .params = {number("amount", {.min = -1, .max = 2, .initial = 0.5, .neutral = 0},
+                          "0 is unchanged; 1 doubles the saturation of a nearly grey colour.")},
+        .build = [](const Context& step) -> Operations {
+            return {per_pixel<shaders::vibrance>("vibrance", step.number("amount"))};
+        },
+        .example = "amount=1.2",
+    };
+}
+
+} // namespace lorikeet::filters::library

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/core/files.hpp"
+#include "engine/filters/step.hpp"
+
+/// Recipes as stored JSON; docs/presets.md has the format.
+namespace lorikeet::filters {
+
+struct Preset {
+    std::string name;
+    std::string description;
+    Recipe recipe;
+};
+
+const std::vector<Preset>& built_in_presets();
+
+/// Files that it names are found relative to it. Throws FileError.
+Preset read_preset(const std::filesystem::path& file);
+
+/// A file if there is one of that name, otherwise a built-in preset. Throws UsageError or FileError.
+Preset find_preset(std::string_view name_or_file);
+
+/// With every setting, so that it means the same if a default ever changes.
+void write_preset(const Recipe& recipe, PendingFile& file);
+
+} // namespace lorikeet::filters
