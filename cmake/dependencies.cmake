@@ -8,6 +8,7 @@ find_package(VulkanHeaders REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
+pkg_check_modules(jxl REQUIRED IMPORTED_TARGET libjxl)
 
 # Debian ships OpenCV's CMake files only with all of its modules, and two are enough.
 find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)

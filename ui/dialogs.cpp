@@ -27,6 +27,8 @@ QFileDialog* make_dialog(QWidget* parent, const QString& title, const std::files
 }
 
 void prepare_to_save(QFileDialog& dialog, const QString& name, const QString& extension) {
+    // A native dialog asks about replacing the name as typed, before Qt adds the extension to it.
+    dialog.setOption(QFileDialog::DontUseNativeDialog);
     dialog.setFileMode(QFileDialog::AnyFile);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(extension);

@@ -168,6 +168,12 @@ void MainWindow::follow_document() {
             [this] { statusBar()->showMessage(document_.is_exporting() ? tr("Exporting…") : QString()); });
     connect(&document_, &Document::exported, this,
             [this](const QString& file) { statusBar()->showMessage(tr("Saved %1").arg(file)); });
+    connect(&document_, &Document::exported, this, [this] {
+        if (close_when_exported_) {
+            close();
+        }
+    });
+    connect(&document_, &Document::failed, this, [this] { close_when_exported_ = false; });
     connect(&document_, &Document::warned, notices_, &NoticeBar::show_warning);
     connect(&document_, &Document::failed, notices_, &NoticeBar::show_error);
     connect(steps_, &StepsPanel::failed, notices_, &NoticeBar::show_error);
@@ -190,6 +196,15 @@ void MainWindow::open_files(const QStringList& files) {
     if (photos.size() > 1) {
         statusBar()->showMessage(
             tr("Opening the first of %1 files; lorikeet-cli apply takes many.").arg(photos.size()));
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    // If the export fails, there must still be a window to say so.
+    close_when_exported_ = document_.is_exporting();
+    event->setAccepted(!close_when_exported_);
+    if (close_when_exported_) {
+        statusBar()->showMessage(tr("Closing when the export is done…"));
     }
 }
 

@@ -23,6 +23,7 @@ public:
     void open_files(const QStringList& files);
 
 protected:
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -40,6 +41,7 @@ private:
     QStackedWidget* pages_;
     Canvas* canvas_;
     StepsPanel* steps_;
+    bool close_when_exported_ = false;
 };
 
 } // namespace lorikeet::ui

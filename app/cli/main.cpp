@@ -3,6 +3,7 @@
 #include "engine/core/text.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 namespace lorikeet::cli {
 namespace {
@@ -77,6 +78,14 @@ ExitStatus run(int argc, char** argv) {
         app.exit(request);
         return all_done;
     } catch (const CLI::ParseError& error) {
+        if (argc > 1 && app.get_subcommands().empty() && argv[1][0] != '-') {
+            std::vector<std::string> names;
+            for (const CLI::App* const command : app.get_subcommands({})) {
+                names.push_back(command->get_name());
+            }
+            throw UsageError(
+                fmt::format("there is no command '{}'; the nearest is '{}'", argv[1], nearest(argv[1], names)));
+        }
         throw UsageError(std::string(error.what()) + "; see --help");
     }
 

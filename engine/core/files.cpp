@@ -49,9 +49,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
         if (size > limit) {
             throw FileError(path, fmt::format("is larger than the limit of {} MiB", limit / mebibyte));
         }
-        std::string bytes(size, '\0');
-        bytes.resize(file.read_start(bytes));
-        return bytes;
+        return file.read(0, size);
     });
 }
 
@@ -121,6 +119,11 @@ void PendingFile::publish() {
         // Otherwise a power cut could leave the name on the disk without the contents.
         file_.sync();
         if (if_exists_ == IfExists::replace) {
+            // A private file stays private. Not every file system has permissions.
+            std::error_code ignored;
+            if (const fs::file_status old = fs::status(destination_, ignored); fs::exists(old)) {
+                fs::permissions(draft_, old.permissions(), ignored);
+            }
             fs::rename(draft_, destination_);
         } else {
             platform::rename_without_replacing(draft_, destination_);

@@ -33,7 +33,7 @@ public:
     ~PendingFile();
 
     [[nodiscard]] const std::filesystem::path& destination() const { return destination_; }
-    [[nodiscard]] int descriptor() const { return file_.descriptor(); }
+    [[nodiscard]] const platform::File& draft() const { return file_; }
     void write(std::string_view bytes);
     void publish();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -22,8 +23,10 @@ public:
     ~File();
 
     [[nodiscard]] int descriptor() const { return descriptor_; }
-    /// Fills `buffer` from the start of the file; returns fewer bytes only if the file is shorter.
-    [[nodiscard]] std::size_t read_start(std::span<char> buffer) const;
+    /// Returns fewer bytes only if the file ends first.
+    [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
+    /// Drops everything from `offset` on; writing then goes on from there.
+    void cut_at(std::uint64_t offset) const;
     void write(std::string_view bytes) const;
     /// Returns once the contents are on the disk.
     void sync() const;

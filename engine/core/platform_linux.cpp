@@ -41,16 +41,23 @@ File File::create(const std::filesystem::path& path) {
     return File(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
 }
 
-std::size_t File::read_start(std::span<char> buffer) const {
+std::string File::read(std::uint64_t offset, std::size_t count) const {
+    std::string buffer(count, '\0');
     std::size_t done = 0;
     while (done < buffer.size()) {
-        const ssize_t count = checked(::pread(descriptor_, &buffer[done], buffer.size() - done, off_t(done)));
-        if (count == 0) {
+        const ssize_t got = checked(::pread(descriptor_, &buffer[done], buffer.size() - done, off_t(offset + done)));
+        if (got == 0) {
             break;
         }
-        done += std::size_t(count);
+        done += std::size_t(got);
     }
-    return done;
+    buffer.resize(done);
+    return buffer;
+}
+
+void File::cut_at(std::uint64_t offset) const {
+    checked(::ftruncate(descriptor_, off_t(offset)));
+    checked(::lseek(descriptor_, off_t(offset), SEEK_SET));
 }
 
 void File::write(std::string_view bytes) const {

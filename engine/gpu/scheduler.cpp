@@ -32,7 +32,7 @@ const std::shared_ptr<Block>& Slot::staging(std::size_t size) {
 }
 
 Scheduler::Scheduler(const Adapter& adapter, std::optional<std::size_t> budget)
-    : adapter_(adapter), budget_(budget.value_or(std::min<std::size_t>(adapter.memory / 2, 6144 * mebibyte))),
+    : adapter_(adapter), full_budget_(budget.value_or(std::min<std::size_t>(adapter.memory / 2, 6144 * mebibyte))),
       device_(std::make_unique<Device>(adapter)) {}
 
 std::shared_ptr<Allocator> Scheduler::host_pool() const {

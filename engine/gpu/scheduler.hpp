@@ -48,14 +48,16 @@ public:
 
     /// Waits for work in flight, and frees the slots' memory.
     void abandon_work();
-    /// After OutOfMemory: lowers the budget.
+    /// After OutOfMemory: lowers the budget, until it is restored.
     void shrink_budget();
+    void restore_budget() { budget_ = full_budget_; }
     /// After DeviceLost. Throws DeviceError if the device does not come back.
     void replace_device();
 
 private:
     Adapter adapter_;
-    std::size_t budget_;
+    std::size_t full_budget_;
+    std::size_t budget_ = full_budget_;
     mutable std::mutex device_mutex_;
     std::unique_ptr<Device> device_;
     std::array<std::optional<Slot>, slot_count> slots_;

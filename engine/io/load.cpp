@@ -2,6 +2,7 @@
 #include "engine/core/simd.hpp"
 #include "engine/core/srgb.hpp"
 #include "engine/core/text.hpp"
+#include "engine/io/container.hpp"
 #include "engine/io/vips.hpp"
 
 #include <fmt/format.h>
@@ -18,6 +19,7 @@ struct Loader {
     std::size_t offset;
     std::string_view signature;
     const char* operation;
+    Overlooked (*inspect)(const platform::File&) = nullptr;
     Via via = Via::source;
 };
 
@@ -26,29 +28,28 @@ using namespace std::string_view_literals;
 /// Only these ever see a file, whatever else libvips was built with.
 constexpr std::array loaders{
     Loader{"JPEG", 0, "\xFF\xD8", "jpegload_source"},
-    Loader{"PNG", 0, "\x89PNG\r\n\x1A\n", "pngload_source"},
-    Loader{"TIFF", 0, "II*\0"sv, "tiffload_source"},
-    Loader{"TIFF", 0, "MM\0*"sv, "tiffload_source"},
-    Loader{"TIFF", 0, "II+\0"sv, "tiffload_source"},
-    Loader{"TIFF", 0, "MM\0+"sv, "tiffload_source"},
+    Loader{"PNG", 0, "\x89PNG\r\n\x1A\n", "pngload_source", inspect_png},
+    Loader{"TIFF", 0, "II*\0"sv, "tiffload_source", inspect_tiff},
+    Loader{"TIFF", 0, "MM\0*"sv, "tiffload_source", inspect_tiff},
+    Loader{"TIFF", 0, "II+\0"sv, "tiffload_source", inspect_tiff},
+    Loader{"TIFF", 0, "MM\0+"sv, "tiffload_source", inspect_tiff},
     Loader{"WebP", 8, "WEBP", "webpload_source"},
     Loader{"GIF", 0, "GIF8", "gifload_source"},
-    Loader{"HEIF", 4, "ftyphei", "heifload_source"},
-    Loader{"HEIF", 4, "ftyphev", "heifload_source"},
-    Loader{"HEIF", 4, "ftypmif1", "heifload_source"},
-    Loader{"HEIF", 4, "ftypmsf1", "heifload_source"},
-    Loader{"AVIF", 4, "ftypavif", "heifload_source"},
+    Loader{"HEIF", 4, "ftyphei", "heifload_source", inspect_heif},
+    Loader{"HEIF", 4, "ftyphev", "heifload_source", inspect_heif},
+    Loader{"HEIF", 4, "ftypmif1", "heifload_source", inspect_heif},
+    Loader{"HEIF", 4, "ftypmsf1", "heifload_source", inspect_heif},
+    Loader{"AVIF", 4, "ftypavif", "heifload_source", inspect_heif},
     Loader{"animated AVIF", 4, "ftypavis", nullptr},
-    Loader{"JPEG XL", 0, "\xFF\x0A", "jxlload_source"},
-    Loader{"JPEG XL", 4, "JXL \r\n", "jxlload_source"},
+    Loader{"JPEG XL", 0, "\xFF\x0A", "jxlload_source", inspect_jxl},
+    Loader{"JPEG XL", 4, "JXL \r\n", "jxlload_source", inspect_jxl},
     Loader{"Radiance", 0, "#?RADIANCE", "radload_source"},
-    Loader{"EXR", 0, "\x76\x2F\x31\x01", "openexrload", Via::name},
-    Loader{"BMP", 0, "BM", "magickload_buffer", Via::buffer},
+    Loader{"EXR", 0, "\x76\x2F\x31\x01", "openexrload", inspect_exr, Via::name},
+    Loader{"BMP", 0, "BM", "magickload_buffer", nullptr, Via::buffer},
 };
 
 const Loader* find_loader(const platform::File& file) {
-    std::array<char, 32> start{};
-    const std::string_view head(start.data(), file.read_start(start));
+    const std::string head = file.read(0, 32);
     for (const Loader& loader : loaders) {
         if (head.size() >= loader.offset && head.substr(loader.offset).starts_with(loader.signature)) {
             // Text can start with "BM" too, but not go on with the small number that is a BMP's header size.
@@ -173,6 +174,19 @@ void decode(const VImage& image, int orientation, const Image& upright) {
     }
 }
 
+/// `full_alpha` is what the loader gives for opaque.
+template <class Sample>
+void make_alpha_straight(const Image& image, float full_alpha) {
+    parallel_rows(image.size(), [&](int y) {
+        for (auto* pixel = image.row<Sample>(y); pixel != image.row<Sample>(y) + 4 * image.width(); pixel += 4) {
+            const float alpha = to_unit(pixel[3]) / full_alpha;
+            for (int c = 0; c < 3 && alpha > 0 && alpha < 1; ++c) {
+                pixel[c] = from_unit<Sample>(to_unit(pixel[c]) / alpha);
+            }
+        }
+    });
+}
+
 /// Encodes linear light, and makes every value finite: one NaN would spread through any blur.
 void condition_floats(const Image& image, bool linear, float alpha_scale) {
     constexpr float largest_half = 65504;
@@ -189,9 +203,14 @@ void condition_floats(const Image& image, bool linear, float alpha_scale) {
     });
 }
 
-void read_profile(const VImage& image, Photo& photo) {
+void read_profile(const VImage& image, const Overlooked& overlooked, Photo& photo) {
     const std::string icc = blob(image, VIPS_META_ICC_NAME);
     if (icc.empty()) {
+        photo.picture.profile = overlooked.profile.value_or(Profile());
+        if (overlooked.unknown_colors) {
+            photo.warnings.emplace_back(
+                "it is tagged with a gamma or a colour space that is not supported, so sRGB was assumed");
+        }
         return;
     }
     if (const auto rgb = Profile::from_rgb(icc)) {
@@ -204,17 +223,35 @@ void read_profile(const VImage& image, Photo& photo) {
     }
 }
 
-Photo read_photo(const Loader& loader, const VImage& stored, Allocator& allocator) {
+/// Unpacking the block would reset the resolution, and a TIFF's orientation, to what it says or leaves out.
+void adopt_exif(VImage& image, const std::string& exif) {
+    const VImage before = image;
+    image = before.copy();
+    set_blob(image, VIPS_META_EXIF_NAME, exif);
+    image = image.copy(VImage::option()->set("xres", before.xres())->set("yres", before.yres()));
+    if (before.get_typeof(VIPS_META_ORIENTATION) != 0) {
+        image.set(VIPS_META_ORIENTATION, before.get_int(VIPS_META_ORIENTATION));
+    }
+}
+
+void warn_of_unread_parts(const VImage& stored, const Overlooked& overlooked, Warnings& warnings) {
+    if (overlooked.animated || int_field(stored, VIPS_META_N_PAGES, 1) > 1) {
+        warnings.emplace_back("only the first of its frames or pages was read");
+    }
+    if (blob(stored, VIPS_META_XMP_NAME).find("HasExtendedXMP") != std::string::npos) {
+        warnings.emplace_back("the part of its XMP metadata beyond 64 KB was not read");
+    }
+}
+
+Photo read_photo(const Loader& loader, const VImage& stored, const Overlooked& overlooked, Allocator& allocator) {
     check_size(stored.width(), stored.height());
     const VImage image = normalise(stored);
     Photo photo;
     photo.origin = {.grey = image.bands() < 3,
                     .alpha = image.bands() % 2 == 0,
                     .metadata = std::make_shared<const Metadata>(stored)};
-    read_profile(image, photo);
-    if (const int pages = int_field(stored, VIPS_META_N_PAGES, 1); pages > 1) {
-        photo.warnings.push_back(fmt::format("only the first of its {} frames or pages was read", pages));
-    }
+    read_profile(image, overlooked, photo);
+    warn_of_unread_parts(stored, overlooked, photo.warnings);
 
     const int tagged = int_field(stored, VIPS_META_ORIENTATION, 1);
     const int orientation = tagged >= 1 && tagged <= 8 ? tagged : 1;
@@ -222,12 +259,18 @@ Photo read_photo(const Loader& loader, const VImage& stored, Allocator& allocato
     const Depth integer_depth = image.format() == VIPS_FORMAT_UCHAR ? Depth::u8 : Depth::u16;
     Image& pixels = photo.picture.pixels;
     pixels = Image(size, image.format() == VIPS_FORMAT_FLOAT ? Depth::f32 : integer_depth, allocator);
-    with_sample_type(pixels.depth(), [&]<class Sample>(Sample) { decode<Sample>(image, orientation, pixels); });
+    const float full_alpha = loader.format == "EXR" ? 255 : 1;
+    with_sample_type(pixels.depth(), [&]<class Sample>(Sample) {
+        decode<Sample>(image, orientation, pixels);
+        if (overlooked.premultiplied) {
+            make_alpha_straight<Sample>(pixels, full_alpha);
+        }
+    });
 
     if (pixels.depth() == Depth::f32) {
         Profile& profile = photo.picture.profile;
         photo.origin.linear = !profile.embedded() || profile.is_linear();
-        condition_floats(pixels, photo.origin.linear, loader.format == "EXR" ? 255 : 1);
+        condition_floats(pixels, photo.origin.linear, full_alpha);
         if (photo.origin.linear) {
             profile = profile.with_linear_curve(false);
         }
@@ -257,7 +300,12 @@ Photo load_photo(const fs::path& file, Allocator& allocator) {
     }
     vips_error_clear();
     try {
-        return read_photo(*loader, open_image(*loader, file, input), allocator);
+        VImage stored = open_image(*loader, file, input);
+        const Overlooked overlooked = loader->inspect != nullptr ? loader->inspect(input) : Overlooked();
+        if (!overlooked.exif.empty() && blob(stored, VIPS_META_EXIF_NAME).empty()) {
+            adopt_exif(stored, overlooked.exif);
+        }
+        return read_photo(*loader, stored, overlooked, allocator);
     } catch (const vips::VError&) {
         const std::string detail = take_vips_error();
         throw FileError(file, fmt::format("this {} file is truncated, damaged or of a kind that cannot be read{}",

@@ -62,11 +62,12 @@ void Metadata::apply_to(vips::VImage& image, Strip strip) const {
     }
     copy_fields(fields_, image, [&](std::string_view field) {
         const bool is_gps = field.starts_with("exif-ifd3-");
-        return outlives_editing(field) && field != VIPS_META_XMP_NAME && !(is_gps && strip == Strip::gps);
+        return outlives_editing(field) && field != VIPS_META_XMP_NAME && (!is_gps || strip != Strip::gps);
     });
     set_blob(image, VIPS_META_XMP_NAME,
              remove_xmp_properties(blob(fields_, VIPS_META_XMP_NAME), [&](std::string_view name) {
-                 return name == "Orientation" || name == "Thumbnails" || (strip == Strip::gps && is_position(name));
+                 return name == "Orientation" || name == "Thumbnails" || name == "HasExtendedXMP" ||
+                        (strip == Strip::gps && is_position(name));
              }));
 }
 

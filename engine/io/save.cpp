@@ -1,5 +1,6 @@
 #include "engine/core/simd.hpp"
 #include "engine/core/srgb.hpp"
+#include "engine/io/container.hpp"
 #include "engine/io/vips.hpp"
 
 #include <fmt/format.h>
@@ -88,7 +89,7 @@ bool has_field(const VImage& image, const char* field) {
     return image.get_typeof(field) != 0;
 }
 
-void encode(VImage image, const SaveOptions& options, const vips::VTarget& target) {
+void encode(const VImage& image, const SaveOptions& options, const vips::VTarget& target) {
     const bool lossless = options.quality == 100;
     const bool deep = image.format() != VIPS_FORMAT_UCHAR;
     switch (options.format) {
@@ -102,14 +103,16 @@ void encode(VImage image, const SaveOptions& options, const vips::VTarget& targe
         break;
     case Format::tiff: {
         // libvips 8.14 writes IPTC into TIFF in a form that other programs cannot parse.
-        image.remove(VIPS_META_IPTC_NAME);
+        VImage without_iptc = image.copy();
+        without_iptc.remove(VIPS_META_IPTC_NAME);
         constexpr std::uint64_t classic_limit = std::uint64_t{3} << 30U;
         const auto predictor = image.format() == VIPS_FORMAT_FLOAT ? VIPS_FOREIGN_TIFF_PREDICTOR_FLOAT
                                                                    : VIPS_FOREIGN_TIFF_PREDICTOR_HORIZONTAL;
-        image.tiffsave_target(target, VImage::option()
-                                          ->set("compression", VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE)
-                                          ->set("predictor", predictor)
-                                          ->set("bigtiff", VIPS_IMAGE_SIZEOF_IMAGE(image.get_image()) > classic_limit));
+        without_iptc.tiffsave_target(target,
+                                     VImage::option()
+                                         ->set("compression", VIPS_FOREIGN_TIFF_COMPRESSION_DEFLATE)
+                                         ->set("predictor", predictor)
+                                         ->set("bigtiff", VIPS_IMAGE_SIZEOF_IMAGE(image.get_image()) > classic_limit));
         break;
     }
     case Format::webp:
@@ -142,7 +145,7 @@ Losses rehearse(Layout layout, const Origin& origin, const SaveOptions& options)
         return {};
     }
     const vips::VTarget target = vips::VTarget::new_to_memory();
-    encode(given.copy(), options, target);
+    encode(given, options, target);
     const VipsArea* const bytes = VIPS_AREA(target.get_target()->blob);
     const std::string_view file(static_cast<const char*>(bytes->data), bytes->length);
     const VImage kept = VImage::new_from_buffer(file.data(), file.size(), "");
@@ -201,7 +204,11 @@ Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOpti
             }
         }
         vips_error_clear();
-        encode(make_image(layout, origin, options.strip), options, vips::VTarget::new_to_descriptor(file.descriptor()));
+        encode(make_image(layout, origin, options.strip), options,
+               vips::VTarget::new_to_descriptor(file.draft().descriptor()));
+        if (options.format == Format::png) {
+            remove_repeated_png_exif(file.draft());
+        }
     } catch (const vips::VError&) {
         throw FileError(file.destination(), "cannot be written: " + take_vips_error());
     }

@@ -3,37 +3,26 @@
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/render/gpu_tile.hpp"
+#include "engine/render/pace.hpp"
 #include "engine/render/tiler.hpp"
 
 namespace lorikeet::render {
 namespace {
 
-/// Windows resets a GPU that is busy for two seconds. A slow integrated one does this many operations in half of one.
-constexpr double most_work_on_hardware = 4e10;
-/// Nothing resets a software device, but a preview has to wait for its tile.
-constexpr double most_work_on_software = 2e8;
 /// The first upload and the last download overlap nothing, but each tile costs the host about 0.1 ms. On an H200,
 /// 4 MP was better than 0.5, 2 or 7.
 constexpr std::int64_t overlapped_tile_pixels = 4'000'000;
 /// If a tile small enough to fit costs this many times its share, the CPU is the better choice.
 constexpr double worst_overhead = 12;
 
-/// Sizes tiles for a shader of unknown cost: starts tiny, and grows while tiles stay short.
-class Pace {
-public:
-    [[nodiscard]] bool allows(const Rect& tile) const { return double(tile.area()) <= pixels_; }
-
-    void record(const Rect& tile, double milliseconds) {
-        constexpr double target_ms = 40;
-        // The cost can differ across the picture, so growth is gradual and has an end.
-        pixels_ = std::min({double(tile.area()) * target_ms / milliseconds, 4 * pixels_, 1e6});
-        pixels_ = std::max(pixels_, first_pixels);
+/// Windows resets a GPU that is busy for two seconds. A slow one of each kind does this much work in half of one.
+/// Nothing resets a software device, but a preview has to wait for its tile.
+double most_work_at_once(const gpu::Adapter& adapter) {
+    if (adapter.software()) {
+        return 2e8;
     }
-
-private:
-    static constexpr double first_pixels = 512;
-    double pixels_ = first_pixels;
-};
+    return adapter.kind == gpu::AdapterKind::discrete ? 4e11 : 4e10;
+}
 
 /// A shader that touches each pixel once can read and write pooled host memory itself, which keeps the bus busy in both
 /// directions from start to end.
@@ -51,8 +40,8 @@ public:
           in_place_((streams_ || scheduler.device().shares_memory()) && !options.always_copy),
           least_work_(task.plan.work(task.region) / double(task.region.area())) {
         times_.pass_ms.resize(task.plan.passes.size());
-        if (std::ranges::any_of(task.plan.passes, [](const Pass& pass) { return pass.area && pass.area->cost == 0; })) {
-            pace_.emplace();
+        if (Pace::is_needed(task.plan)) {
+            pace_.emplace(task.plan);
         }
     }
     GpuRun(const GpuRun&) = delete;
@@ -75,7 +64,7 @@ public:
                 throw_if_stopped(task_.stop);
             }
             if (pace_) {
-                pace_->record(*tile, watch.milliseconds());
+                pace_->record(*tile, times_.pass_ms, watch.milliseconds());
             }
             if (task_.turn.should_yield()) {
                 give_way();
@@ -129,9 +118,9 @@ private:
         if (!fits(tile)) {
             return work / double(rect.area()) > worst_overhead * least_work_; // submit() then gives up.
         }
-        const double most_work = scheduler_.adapter().software() ? most_work_on_software : most_work_on_hardware;
+        const double most_work = most_work_at_once(scheduler_.adapter());
         return !overlaps_better(tile, rect, cut) && task_.allows(rect) && (work <= most_work || cut.growth > 1.6) &&
-               (!pace_ || pace_->allows(rect));
+               (!pace_ || pace_->allows(rect, cut));
     }
 
     void submit(const Rect& rect) {
@@ -141,6 +130,9 @@ private:
         GpuTile& tile = lane.tile.emplace(task_, program_, rect, in_place_);
         if (!fits(tile)) {
             throw gpu::DeviceError("a step needs more of the picture at once than the GPU's memory allows");
+        }
+        if (!scheduler_.adapter().software() && task_.plan.work(rect) > 4 * most_work_at_once(scheduler_.adapter())) {
+            throw gpu::DeviceError("these steps would keep the GPU busy for so long at a time that it might be reset");
         }
         tile.submit(scheduler_, scheduler_.slot(index), kernels_, tile.device_bytes() > lane.primed_bytes);
         lane.primed_bytes = std::max(lane.primed_bytes, tile.device_bytes());

@@ -104,9 +104,10 @@ Plan plan_stages(const io::Picture& source, std::span<const Stage> stages, const
     io::Profile profile = source.profile;
     for (const Stage& stage : stages) {
         const Step& step = *stage.step;
-        Context context{{step.settings()}, builder.size(),   size_after(step, stage.full_size).scaled(options.scale),
-                        options.scale,     stage.full_size,  builder.opaque(),
-                        stage.profile,     stage.statistics, step.attachment()};
+        const Context context{
+            {step.settings()}, builder.size(),   size_after(step, stage.full_size).scaled(options.scale),
+            options.scale,     stage.full_size,  builder.opaque(),
+            stage.profile,     stage.statistics, step.attachment()};
         Operations operations = step.filter().build(context);
         apply_mix(operations, step.mix());
         builder.add_step(step.filter().name, std::move(operations));

@@ -82,6 +82,7 @@ void Renderer::run_on_gpu(const Task& task, const Request& request, Rendered& re
     };
     try {
         try {
+            scheduler().restore_budget();
             attempt();
         } catch (const gpu::OutOfMemory& error) {
             scheduler().shrink_budget();

@@ -20,6 +20,7 @@ TEST(Cli, HasHelpAndAVersion) {
     EXPECT_THAT(cli({"apply", "--help"}).out, HasSubstr("--gpu-memory"));
     EXPECT_THAT(cli({"--version"}).out, testing::MatchesRegex("lorikeet-cli [0-9.]+\n"));
     EXPECT_EQ(cli({}).status, 2);
+    EXPECT_THAT(cli({"aply", "a.jpg"}).err, HasSubstr("nearest is 'apply'"));
 }
 
 TEST(Cli, LinksNoQt) {

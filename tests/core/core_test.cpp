@@ -103,6 +103,14 @@ TEST(PendingFile, DoesNotReplaceAFileThatAppearedMeanwhile) {
     EXPECT_EQ(bytes_of(folder / "a.txt"), "theirs");
 }
 
+TEST(PendingFile, KeepsThePermissionsOfTheFileThatItReplaces) {
+    const Folder folder;
+    constexpr auto private_file = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+    std::filesystem::permissions(folder.write("a.txt", "old"), private_file);
+    write_file(folder / "a.txt", "new", IfExists::replace);
+    EXPECT_EQ(std::filesystem::status(folder / "a.txt").permissions(), private_file);
+}
+
 TEST(ReadText, DropsAByteOrderMarkAndRefusesWhatIsNotText) {
     const Folder folder;
     EXPECT_EQ(read_text(folder.write("a", "\xEF\xBB\xBFtext"), 100), "text");

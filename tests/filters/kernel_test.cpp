@@ -96,5 +96,14 @@ TEST_F(Kernel, StartsOnASmallTileAndIsLabelledOnTheCpu) {
               "shader on CPU");
 }
 
+TEST_F(Kernel, IsPacedByItsOwnPixelsWhateverSurroundsIt) {
+    const io::Picture picture{solid(rgb(1, 2, 3), {512, 512})};
+    const auto tiles = [&](const Steps& steps) { return renderer().render(picture, recipe(steps)).gpu.tiles; };
+    // The result is only 256 pixels, but the kernel still has all of the photo to do.
+    EXPECT_GE(tiles({shipped("hue.glsl"), "resize:width=16,method=linear"}), 2);
+    // No tile is less work than the whole here, so there is no point in cutting.
+    EXPECT_EQ(tiles({shipped("hue.glsl"), "blur:sigma=200"}), 1);
+}
+
 } // namespace
 } // namespace lorikeet::test

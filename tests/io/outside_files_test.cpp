@@ -39,6 +39,15 @@ TEST(OutsideFiles, OpenOrAreRefusedByName) {
     EXPECT_GT(opened, 250);
 }
 
+TEST(OutsideFiles, JpegXlAnimationIsReportedAndPremultipliedAlphaUndone) {
+    LORIKEET_NEEDS_OUTSIDE_DATA();
+    EXPECT_THAT(io::load_photo(outside_data() / "formats/jxl/animation_spline.jxl").warnings,
+                testing::ElementsAre(testing::HasSubstr("first")));
+    // Stored as half grey at half alpha.
+    const Image half_clear = load(outside_data() / "formats/jxl/alpha_premultiplied.jxl").part({1020, 512, 1, 1});
+    EXPECT_TRUE(are_close(half_clear, solid(rgb(255, 255, 255, 128)), 2));
+}
+
 TEST(OutsideFiles, PngSuiteHasThePixelsThatImageMagickReads) {
     LORIKEET_NEEDS_OUTSIDE_DATA();
     for (const fs::path& file : fs::directory_iterator(outside_data() / "formats/pngsuite")) {

@@ -63,7 +63,7 @@ TEST(Files, FloatKeepsItsAlphaItsGreyAndItsProfile) {
 TEST(Files, GreyStaysGreyOnlyWhileItIs) {
     const Folder folder;
     output_of({"convert", "-size", "8x8", "gradient:", "-depth", "8", folder / "grey.png"});
-    io::Photo photo = io::load_photo(folder / "grey.png");
+    const io::Photo photo = io::load_photo(folder / "grey.png");
     save(folder / "same.png", photo);
     EXPECT_EQ(identify(folder / "same.png", "%[png:IHDR.color-type-orig]"), "0");
     photo.picture.pixels.row<std::uint8_t>(3)[1] ^= 1U;

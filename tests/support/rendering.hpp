@@ -38,8 +38,10 @@ protected:
     }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name
 #define LORIKEET_ON_BOTH_BACKENDS(Suite)                                                                               \
     using Suite = ::lorikeet::test::OnBackend;                                                                         \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::gpu), testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace lorikeet::test

@@ -131,6 +131,19 @@ TEST_F(Window, NeverExportsOverTheOriginal) {
     EXPECT_TRUE(are_close(load(input), image, 0));
 }
 
+TEST_F(Window, ClosesOnlyOnceAnExportHasSucceeded) {
+    drop(input);
+    ASSERT_TRUE(shows(image, 0));
+    auto& canvas = find<ui::Canvas>();
+    choose("export", folder / "out.doc");
+    EXPECT_FALSE(window.close());
+    EXPECT_TRUE(notices("cannot write the format"));
+    choose("export", folder / "out.png");
+    EXPECT_FALSE(window.close());
+    EXPECT_TRUE(eventually([&] { return !canvas.isVisible(); }));
+    EXPECT_TRUE(are_close(load(folder / "out.png"), image, 0));
+}
+
 TEST_F(Window, ShowsAWideGamutPhotoInSrgb) {
     save(input, {{solid(rgb(200, 100, 50), {8, 8}), io::Profile::display_p3()}});
     drop(input);

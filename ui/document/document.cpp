@@ -20,7 +20,7 @@ Document::Document(render::Renderer& renderer) : renderer_(renderer), previewer_
     constexpr int pause_ms = 500;
     settled_.setSingleShot(true);
     settled_.setInterval(pause_ms);
-    connect(&settled_, &QTimer::timeout, this, &Document::measure);
+    connect(&settled_, &QTimer::timeout, this, &Document::measure_if_affordable);
 
     connect(&loading_, &Worker::failed, this, &Document::failed);
     connect(&reading_steps_, &Worker::failed, this, &Document::failed);
@@ -136,6 +136,15 @@ void Document::update_preview() {
     });
 }
 
+void Document::measure_if_affordable() {
+    // Timing holds three more images of the photo's size.
+    if (photo_ && photo_->picture.pixels.block().bytes().size() > 512 * mebibyte) {
+        Q_EMIT timing_failed(tr("A photo this large is timed only on request."));
+    } else {
+        measure();
+    }
+}
+
 void Document::measure() {
     settled_.stop();
     timing_.cancel();
@@ -155,7 +164,6 @@ void Document::export_to(const std::filesystem::path& file) {
         return;
     }
     set_exporting(true);
-    // Closing the window does not stop it: the user asked for that file.
     saving_.submit(
         [this, photo = photo_, over_original = is_original(file), recipe = recipe_, file](const std::stop_token&) {
             if (over_original) {

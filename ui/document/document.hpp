@@ -60,6 +60,7 @@ Q_SIGNALS:
 private:
     void load(const std::filesystem::path& name, std::function<io::Photo()> read);
     void edited();
+    void measure_if_affordable();
     [[nodiscard]] bool is_original(const std::filesystem::path& file) const;
     void update_preview();
     void warn(const Warnings& warnings);

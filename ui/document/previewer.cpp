@@ -7,7 +7,6 @@ Previewer::Preview Previewer::render(const io::Picture& source, const filters::R
     const Size full_size = render::output_size(recipe, source.pixels.size());
     render::Request request{
         .scale = std::min({1.0, double(viewport.width) / full_size.width, double(viewport.height) / full_size.height}),
-        .allocator = renderer_.choice().backend == render::Backend::gpu ? renderer_.host_pool() : nullptr,
         .priority = Priority::preview,
         .stop = stop,
     };
@@ -22,6 +21,8 @@ Previewer::Preview Previewer::render(const io::Picture& source, const filters::R
         reduced_ = reduced_from_ = {};
     }
     request.depth = Depth::u8;
+    // Only the result goes in the device's memory: what is kept must outlast a lost device.
+    request.allocator = renderer_.choice().backend == render::Backend::gpu ? renderer_.host_pool() : nullptr;
     filters::Recipe for_display = recipe;
     for_display.push_back(filters::Step::parse("convert-profile"));
     const render::Rendered rendered = renderer_.render(source, for_display, request);

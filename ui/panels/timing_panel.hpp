@@ -19,7 +19,8 @@ public:
     explicit TimingPanel(Document& document, QWidget* parent = nullptr);
 
 private:
-    void add_figure(QGridLayout& grid, const char* name, const QString& label, const QString& tip, QColor color = {});
+    static void add_figure(QGridLayout& grid, const char* name, const QString& label, const QString& tip,
+                           QColor color = {});
     void show_timing(const jobs::Timing& timing);
     void set_figure(const char* name, const QString& text);
 

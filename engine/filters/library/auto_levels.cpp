@@ -17,7 +17,7 @@ using Histogram = std::array<double, top_bin + 1>;
 /// The black point and the gain.
 std::array<float, 2> stretch(const Histogram& histogram, double clip) {
     const double allowed = clip * std::reduce(histogram.begin(), histogram.end());
-    const auto clipped_bins = [&](auto begin, auto end) {
+    const auto clipped_bins = [&](const auto& begin, const auto& end) {
         double sum = 0;
         return int(std::find_if(begin, end, [&](double count) { return (sum += count) > allowed; }) - begin);
     };

@@ -39,57 +39,80 @@ AreaShader make_shader(int radius) {
 
 /// The search of shaders/passes/median_search.glsl, for one register of neighbouring pixels.
 template <class Register>
-void search(const float* corner, int stride, int side, float* out) {
-    using Floats = typename Register::Floats;
-    const auto each_value = [&](auto visit) {
-        for (int y = 0; y < side; ++y) {
-            for (int x = 0; x < side; ++x) {
+class Search {
+public:
+    Search(const float* corner, int stride, int side) : corner_(corner), stride_(stride), side_(side) {
+        std::memcpy(&low_, corner, sizeof(low_));
+        high_ = low_;
+        each_value([&](const Floats& value) {
+            low_ = value < low_ ? value : low_;
+            high_ = value > high_ ? value : high_;
+        });
+    }
+
+    void find(float* out) {
+        for (int round = 0; round < most_rounds && is_open(); ++round) {
+            halve();
+        }
+        Register::store(low_, out);
+    }
+
+private:
+    using Floats = Register::Floats;
+
+    template <class Visit>
+    void each_value(Visit visit) const {
+        for (int y = 0; y < side_; ++y) {
+            for (int x = 0; x < side_; ++x) {
                 Floats value;
-                std::memcpy(&value, corner + y * stride + x, sizeof(value));
+                std::memcpy(&value, corner_ + y * stride_ + x, sizeof(value));
                 visit(value);
             }
         }
-    };
-    Floats low;
-    std::memcpy(&low, corner, sizeof(low));
-    Floats high = low;
-    each_value([&](const Floats& value) { low = value < low ? value : low, high = value > high ? value : high; });
-    const auto is_open = [&] {
+    }
+
+    [[nodiscard]] bool is_open() const {
         bool open = false;
         for (int lane = 0; lane < Register::count; ++lane) {
-            open = open || low[lane] < high[lane];
+            open = open || low_[lane] < high_[lane];
         }
         return open;
-    };
-    for (int round = 0; round < most_rounds && is_open(); ++round) {
-        const Floats middle = 0.5F * (low + high);
-        const Floats pivot = middle < high ? middle : low;
+    }
+
+    void halve() {
+        const Floats middle = 0.5F * (low_ + high_);
+        const Floats pivot = middle < high_ ? middle : low_;
         Floats count{};
-        Floats below = low;
-        Floats above = high;
+        Floats below = low_;
+        Floats above = high_;
         each_value([&](const Floats& value) {
             count = value <= pivot ? count + 1 : count;
-            const Floats if_below = value <= pivot ? value : low;
-            const Floats if_above = value <= pivot ? high : value;
+            const Floats if_below = value <= pivot ? value : low_;
+            const Floats if_above = value <= pivot ? high_ : value;
             below = if_below > below ? if_below : below;
             above = if_above < above ? if_above : above;
         });
-        const float half = 0.5F * float(side * side);
-        low = count > half ? low : above;
-        high = count > half ? below : high;
+        const float half = 0.5F * float(side_ * side_);
+        low_ = count > half ? low_ : above;
+        high_ = count > half ? below : high_;
     }
-    Register::store(low, out);
-}
+
+    Floats low_;
+    Floats high_;
+    const float* corner_;
+    int stride_;
+    int side_;
+};
 
 void search_row(const float* corner, int stride, int side, float* out, int count) {
     vectorised([=]<class Widest>(Widest) {
-        using Register = Lanes<std::min(Widest::count, 8)>; // GCC 12 compares wider ones lane by lane here.
+        using Register = Lanes<std::min(Widest::count, 8)>; // All lanes wait for the slowest, so wider gains little.
         int x = 0;
         for (; x + Register::count <= count; x += Register::count) {
-            search<Register>(corner + x, stride, side, out + x);
+            Search<Register>(corner + x, stride, side).find(out + x);
         }
         for (; x < count; ++x) {
-            search<Lanes<1>>(corner + x, stride, side, out + x);
+            Search<Lanes<1>>(corner + x, stride, side).find(out + x);
         }
     });
 }

@@ -111,9 +111,9 @@ void gather_pixels(const Planes& in, const Planes& out, Arguments... arguments) 
 
 /// `Function` is `vec3 name(vec3 color, arguments...)`, or the same with vec4, in shaders/filters/<name>.glsl.
 template <auto Function, class... Arguments>
-PixelOp per_pixel(std::string name, Arguments... arguments) {
+PixelOp per_pixel(std::string_view name, const Arguments&... arguments) {
     PixelOp op{
-        .function = std::move(name),
+        .function = std::string(name),
         .sees_alpha = detail::sees_alpha(Function),
         .arguments = {detail::for_gpu(arguments)...},
         .cpu = [=](const PixelRun& run) { detail::map_pixels<Function>(run, detail::for_cpu(arguments)...); },
@@ -128,8 +128,8 @@ PixelOp per_pixel(std::string name, Arguments... arguments) {
 
 /// As per_pixel(), for a costly function that treats each channel by itself; see PixelOp::tabulate.
 template <auto Function, class... Arguments>
-PixelOp per_channel(std::string name, Arguments... arguments) {
-    PixelOp op = per_pixel<Function>(std::move(name), arguments...);
+PixelOp per_channel(std::string_view name, const Arguments&... arguments) {
+    PixelOp op = per_pixel<Function>(name, arguments...);
     op.tabulate = true;
     return op;
 }
@@ -137,7 +137,7 @@ PixelOp per_channel(std::string name, Arguments... arguments) {
 /// Gives `op` its code: `Function` is `vec4 name(Pixels source, ivec2 at, arguments...)` in
 /// shaders/filters/<name>.glsl.
 template <auto Function, class... Arguments>
-AreaOp gathering(const std::string& name, AreaOp op, Arguments... arguments) {
+AreaOp gathering(const std::string& name, AreaOp op, const Arguments&... arguments) {
     op.needs_alpha_plane = true;
     op.cpu = [=](const Planes& in, const Planes& out) {
         if (out.channels() == 4) {

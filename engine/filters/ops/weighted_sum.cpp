@@ -10,7 +10,7 @@ namespace {
 /// Sums `Vectors` registers of results at a time, which stay in those registers through all the lines.
 template <class Register, int Vectors>
 void sum_blocks(std::span<const float* const> lines, const float* weights, float* out, int count) {
-    using Floats = typename Register::Floats;
+    using Floats = Register::Floats;
     constexpr int block = Vectors * Register::count;
     for (int next = 0; next < count; next += block) {
         // The last block overlaps the one before it, so that none is partial.
