@@ -12,11 +12,7 @@ template <class Run>
 auto repeat(const Run& run, double budget_ms) {
     constexpr std::size_t fewest = 3;
     constexpr std::size_t most = 101;
-    // The first run compiles and allocates, and an idle GPU takes some more to raise its clock.
-    const Stopwatch warm_up;
-    for (std::size_t runs = 0; runs == 0 || (runs < most && warm_up.milliseconds() < budget_ms / 4); ++runs) {
-        run();
-    }
+    run(); // It compiles and allocates.
     std::vector<decltype(run())> results;
     const Stopwatch watch;
     while (results.size() < fewest || (results.size() < most && watch.milliseconds() < budget_ms)) {
@@ -61,6 +57,13 @@ public:
     Image on_gpu(Timing& timing) {
         const std::shared_ptr<Allocator> pool = renderer_.host_pool();
         const io::Picture pooled{clone(picture_.pixels, *pool), picture_.profile};
+        if (!renderer_.scheduler().adapter().software()) {
+            // A GPU that idled while the CPU was timed runs at a fifth of its clock, until it has been busy a while.
+            constexpr double wake_up_ms = 700;
+            for (const Stopwatch watch; watch.milliseconds() < wake_up_ms;) {
+                run(pooled, request(render::Backend::gpu, pool));
+            }
+        }
         render::Request apart = request(render::Backend::gpu, pool);
         apart.gpu.overlap = false;
         using Times = render::GpuTimes;

@@ -78,7 +78,7 @@ Row vips_resize(double scale) {
     return {fmt::format("resize:scale={}", scale), "libvips resize", [=](const cv::Mat& in, cv::Mat& out) {
                 const vips::VImage result = vips::VImage::new_from_memory(in.data, in.total() * in.elemSize(), in.cols,
                                                                           in.rows, in.channels(), VIPS_FORMAT_UCHAR)
-                                                .resize(scale);
+                                                .resize(scale, vips::VImage::option()->set("gap", 0.0)); // Plain Lanczos, with no box filter first.
                 out.create(result.height(), result.width(), in.type());
                 result.write(vips::VImage::new_from_memory(out.data, out.total() * out.elemSize(), out.cols, out.rows,
                                                            out.channels(), VIPS_FORMAT_UCHAR));
