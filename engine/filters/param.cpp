@@ -136,6 +136,7 @@ std::string to_text(const Value& value) {
 
 Value parse_value(const Param& param, std::string_view text) {
     Value value = std::string(text);
+    text = trimmed(text);
     if (param.type == ParamType::number || param.type == ParamType::integer) {
         value = require_number(param, text);
     } else if (param.type == ParamType::choice) {

@@ -76,9 +76,11 @@ Row median(int radius) {
 
 Row vips_resize(double scale) {
     return {fmt::format("resize:scale={}", scale), "libvips resize", [=](const cv::Mat& in, cv::Mat& out) {
-                const vips::VImage result = vips::VImage::new_from_memory(in.data, in.total() * in.elemSize(), in.cols,
-                                                                          in.rows, in.channels(), VIPS_FORMAT_UCHAR)
-                                                .resize(scale, vips::VImage::option()->set("gap", 0.0)); // Plain Lanczos, with no box filter first.
+                const vips::VImage result =
+                    vips::VImage::new_from_memory(in.data, in.total() * in.elemSize(), in.cols, in.rows, in.channels(),
+                                                  VIPS_FORMAT_UCHAR)
+                        .resize(scale,
+                                vips::VImage::option()->set("gap", 0.0)); // Plain Lanczos, with no box filter first.
                 out.create(result.height(), result.width(), in.type());
                 result.write(vips::VImage::new_from_memory(out.data, out.total() * out.elemSize(), out.cols, out.rows,
                                                            out.channels(), VIPS_FORMAT_UCHAR));
@@ -125,6 +127,8 @@ std::vector<Row> rows() {
         {"grayscale", "cvtColor both ways", opencv_grey},
         {"sepia", "transform", opencv_matrix},
         {"curves:master=0 0 0.5 0.6 1 1", "LUT", opencv_table},
+        {"posterize", "LUT", opencv_table},
+        {"auto-levels", "normalize", [](auto& in, auto& out) { cv::normalize(in, out, 0, 255, cv::NORM_MINMAX); }},
         blur(1),
         blur(4),
         blur(50),

@@ -21,6 +21,13 @@ TEST_P(Blur, IsWithinALevelOfATrueGaussian) {
     }
 }
 
+TEST_P(Blur, LeavesAFlatColourExactlyAsItIs) {
+    for (const double sigma : {0.01, 0.5, 3.0, 5.99, 30.0}) {
+        const Image flat = solid(rgb(0, 101, 255), {70, 9});
+        EXPECT_TRUE(are_close(apply(flat, fmt::format("blur:sigma={}", sigma)), flat, 0)) << sigma;
+    }
+}
+
 TEST_P(Blur, WorksOnSlivers) {
     for (const Size size : {Size{1, 1}, Size{1, 4097}, Size{4099, 3}}) {
         const Image image = random_image(size, Depth::u8, false, 2);

@@ -75,6 +75,13 @@ TEST_P(Neighbourhood, MedianDilateAndErodePickFromTheSortedSquare) {
     }
 }
 
+TEST_P(Neighbourhood, DilateIsOpenCvsAcrossStripsAndPieces) {
+    const Image image = random_image({700, 333}, Depth::u8, false, 2);
+    const Image expected =
+        opencv(image, [](auto& in, auto& out) { cv::dilate(in, out, cv::Mat::ones(11, 11, CV_8U)); });
+    EXPECT_TRUE(are_close(apply(image, "dilate:radius=5"), expected, 0));
+}
+
 TEST_P(Neighbourhood, BilateralIsOpenCvs) {
     const Image expected =
         opencv(photo(), [](auto& in, auto& out) { cv::bilateralFilter(in, out, 9, 0.3, 2, cv::BORDER_REPLICATE); });

@@ -35,15 +35,27 @@ void move_stored(const StoredPart& source, const float* of_x, const float* of_y,
     const std::size_t y_step = transposed ? PixelBytes : in.stride();
     std::vector<std::size_t> offsets(static_cast<std::size_t>(out.width()));
     bool adjacent = true;
+    bool reversed = PixelBytes == sizeof(Word);
     for (std::size_t x = 0; x < offsets.size(); ++x) {
         offsets[x] = std::size_t(int(of_x[x]) - x_origin) * x_step;
         adjacent = adjacent && offsets[x] == offsets[0] + x * PixelBytes;
+        reversed = reversed && offsets[x] == offsets[0] - x * PixelBytes;
     }
     for (int y = 0; y < out.height(); ++y) {
         const std::byte* const line = in.row(0) + std::size_t(int(of_y[y]) - y_origin) * y_step;
         std::byte* to = out.row(y);
         if (adjacent) {
             std::memcpy(to, line + offsets[0], offsets.size() * PixelBytes);
+            continue;
+        }
+        if (reversed) {
+            vectorised([from = reinterpret_cast<const Word*>(line + offsets[0]), words = out.row<Word>(y),
+                        count = out.width()] {
+                LORIKEET_INDEPENDENT
+                for (int x = 0; x < count; ++x) {
+                    words[x] = from[-x];
+                }
+            });
             continue;
         }
         for (const std::size_t offset : offsets) {
