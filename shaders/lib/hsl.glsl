@@ -5,10 +5,10 @@
 
 // From -1/6 to 5/6.
 inline float hue_of(vec3 c, float high, float chroma) {
-    float rising = c.r == high ? c.g - c.b : c.g == high ? c.b - c.r : c.r - c.g;
-    float primary = c.r == high ? 0.0f : c.g == high ? 1.0f / 3.0f : 2.0f / 3.0f;
+    float from_green = c.b - c.r + 2.0f * chroma;
+    float from_blue = c.r - c.g + 4.0f * chroma;
     // Adding to the divisor is cheaper on a GPU than asking whether it is zero.
-    return primary + rising / (6.0f * chroma + 1e-20f);
+    return (c.r == high ? c.g - c.b : c.g == high ? from_green : from_blue) / (6.0f * chroma + 1e-20f);
 }
 
 inline vec3 from_hue(float turns, float low, float chroma) {

@@ -7,8 +7,14 @@
 #define STORED_32 vec4
 #define PACK(depth) JOIN(pack_, depth)
 
+// GPUs convert between integers and floats at a fraction of the rate at which they add, which would hold a colour
+// filter back. From 2^23 on, a float's low bits are the integer itself, so an addition does the conversion.
+const float INTEGER_BIAS = 8388608.0;
+
 vec4 unpack(uint pixel) {
-    return unpackUnorm4x8(pixel);
+    uvec4 bytes = uvec4(pixel, pixel >> 8, pixel >> 16, pixel >> 24) & 255u;
+    precise vec4 levels = uintBitsToFloat(bytes | floatBitsToUint(INTEGER_BIAS)) - INTEGER_BIAS;
+    return levels * (1.0 / 255.0);
 }
 
 vec4 unpack(uvec2 pixel) {
@@ -20,7 +26,8 @@ vec4 unpack(vec4 pixel) {
 }
 
 uint pack_8(vec4 c) {
-    return packUnorm4x8(c);
+    uvec4 bytes = floatBitsToUint(clamp(c, 0.0, 1.0) * 255.0 + INTEGER_BIAS) & 255u;
+    return bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
 }
 
 uvec2 pack_16(vec4 c) {
