@@ -74,7 +74,7 @@ void refuse_engine_words(const std::filesystem::path& file, std::string_view cod
     constexpr std::array words{"layout", "uniform", "buffer", "shared", "barrier"};
     for (const std::string_view token : tokens_of(code)) {
         if (std::ranges::find(words, token) != words.end()) {
-            const auto line = std::count(code.data(), token.data(), '\n') + 1;
+            const auto line = std::ranges::count(code.substr(0, std::size_t(token.data() - code.data())), '\n') + 1;
             throw FileError(file, int(line),
                             fmt::format("'{}' cannot be used in a kernel; declare settings with //!", token));
         }

@@ -105,7 +105,7 @@ Overlooked inspect_jxl(const platform::File& file) {
     const JxlDecoderPtr decoder = JxlDecoderMake(nullptr);
     JxlDecoderSubscribeEvents(decoder.get(), JXL_DEC_BASIC_INFO);
     JxlDecoderSetInput(decoder.get(), reinterpret_cast<const std::uint8_t*>(head.data()), head.size());
-    JxlBasicInfo info{};
+    JxlBasicInfo info{.orientation = JXL_ORIENT_IDENTITY};
     if (JxlDecoderProcessInput(decoder.get()) == JXL_DEC_BASIC_INFO) {
         JxlDecoderGetBasicInfo(decoder.get(), &info);
     }
