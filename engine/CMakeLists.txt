@@ -15,7 +15,9 @@ lorikeet_layer(gpu PUBLIC lorikeet_core PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS}
 target_precompile_headers(lorikeet_gpu PRIVATE <vulkan/vulkan_raii.hpp>)
 lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders)
 
-lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_gpu PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
+lorikeet_layer(nn PUBLIC lorikeet_gpu PRIVATE OpenCV::imgproc PkgConfig::openblas onnx_proto)
+
+lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_nn PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
 target_include_directories(lorikeet_filters PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
 lorikeet_embed(lorikeet_filters presets ${PROJECT_SOURCE_DIR}/assets/presets)
 
@@ -27,4 +29,4 @@ set(pixel_loops -ffinite-math-only -fno-signed-zeros $<$<AND:$<CXX_COMPILER_ID:G
 target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
 target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
 
-lorikeet_layer(jobs PUBLIC lorikeet_render)
+lorikeet_layer(jobs PUBLIC lorikeet_render PRIVATE OpenCV::imgproc)

@@ -4,7 +4,7 @@ set(test_headers ${LORIKEET_COMMON_HEADERS} <gmock/gmock.h>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC lorikeet_jobs GTest::gmock)
+target_link_libraries(test_support PUBLIC lorikeet_jobs GTest::gmock onnx_proto)
 set_source_files_properties(support/files.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
     LORIKEET_CLI="$<TARGET_FILE:lorikeet-cli>" LORIKEET_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -17,7 +17,7 @@ function(lorikeet_add_test name program)
 endfunction()
 
 # A program for each folder.
-foreach(folder core io gpu filters render jobs cli)
+foreach(folder core io gpu nn filters render jobs cli)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support GTest::gtest_main nlohmann_json::nlohmann_json)
@@ -29,8 +29,10 @@ add_dependencies(cli_tests lorikeet-cli)
 
 # The CPU's loops are compiled for several instruction sets, and a processor only picks one by itself.
 foreach(level baseline avx2)
-    lorikeet_add_test(filters-${level} filters_tests --gtest_filter=*/cpu)
-    set_property(TEST filters-${level} APPEND PROPERTY ENVIRONMENT LORIKEET_SIMD=${level})
+    foreach(folder filters nn)
+        lorikeet_add_test(${folder}-${level} ${folder}_tests --gtest_filter=*/cpu)
+        set_property(TEST ${folder}-${level} APPEND PROPERTY ENVIRONMENT LORIKEET_SIMD=${level})
+    endforeach()
 endforeach()
 
 if(LORIKEET_WINDOW)

@@ -68,7 +68,7 @@ ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& com
     std::vector<std::filesystem::path> inputs;
     std::ranges::transform(arguments.inputs, std::back_inserter(inputs), to_path);
     const std::vector<jobs::BatchItem> items = jobs::list_batch(inputs, to_path(arguments.output), arguments.format);
-    render::Renderer renderer(render::choose_device(common.device), parse_gpu_memory(common));
+    render::Renderer renderer = make_renderer(common);
     if (arguments.save_preset) {
         save_preset(recipe, to_path(*arguments.save_preset), items, arguments.overwrite);
     }

@@ -1,6 +1,5 @@
+#include "app/cli/bench_report.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/output.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/jobs/benchmark.hpp"
@@ -22,8 +21,7 @@ Size parse_size(const std::string& text) {
     return {int(width), int(height)};
 }
 
-io::Picture picture_to_time(const BenchArguments& arguments) {
-    const std::optional<Size> size = arguments.size ? std::optional(parse_size(*arguments.size)) : std::nullopt;
+io::Picture picture_to_time(const BenchArguments& arguments, std::optional<Size> size) {
     if (!arguments.image) {
         return {jobs::test_pattern(size.value_or(Size{6000, 4000}))};
     }
@@ -43,21 +41,18 @@ std::vector<filters::Recipe> recipes_to_time(const BenchArguments& arguments) {
     return recipes;
 }
 
-Json to_json(const jobs::Timing& timing) {
-    Json passes = Json::array();
-    for (const auto& [name, milliseconds] : timing.passes) {
-        passes.push_back({{"name", name}, {"gpu_ms", milliseconds}});
+/// Nothing unless networks are to be timed by themselves. Without any files, the built-in ones are.
+std::optional<std::vector<std::filesystem::path>> models_to_time(const BenchArguments& arguments) {
+    if (arguments.suite != "models" && arguments.models.empty()) {
+        return std::nullopt;
     }
-    return {{"name", timing.name},
-            {"cpu_ms", or_null(timing.cpu_ms)},
-            {"cpu_label", or_null(timing.cpu_label)},
-            {"gpu_ms", or_null(timing.gpu_ms)},
-            {"upload_ms", or_null(timing.upload_ms)},
-            {"download_ms", or_null(timing.download_ms)},
-            {"end_to_end_ms", or_null(timing.end_to_end_ms)},
-            {"end_to_end_unpooled_ms", or_null(timing.end_to_end_unpooled_ms)},
-            {"max_diff", or_null(timing.max_diff)},
-            {"passes", passes}};
+    if (arguments.suite == "filters" || arguments.image || arguments.recipe.preset || !arguments.recipe.steps.empty()) {
+        throw UsageError(
+            "--suite models times networks alone, each named by --model; to time steps or a photo, leave both out");
+    }
+    std::vector<std::filesystem::path> files;
+    std::ranges::transform(arguments.models, std::back_inserter(files), to_path);
+    return files;
 }
 
 template <class... Cells>
@@ -66,15 +61,13 @@ void print_columns(const Cells&... cells) {
 }
 
 void print_row(const jobs::Timing& timing) {
-    const auto time = [](std::optional<double> value) {
-        return value ? fmt::format("{:.{}f}", *value, *value < 10 ? 3 : 1) : "-";
-    };
     const auto times = [](std::optional<double> value) {
         return value ? fmt::format("{:.{}f}x", *value, *value < 10 ? 2 : 0) : "-";
     };
-    const bool emulated = timing.cpu_label == render::Renderer::shader_on_cpu_label;
-    print_columns(time(timing.cpu_ms), time(timing.upload_ms), time(timing.gpu_ms), time(timing.download_ms),
-                  time(timing.end_to_end_ms), time(timing.end_to_end_unpooled_ms), times(timing.compute_speedup()),
+    const bool emulated = timing.cpu_label == render::shader_on_cpu_label;
+    print_columns(time_text(timing.cpu_ms), time_text(timing.upload_ms), time_text(timing.gpu_ms),
+                  time_text(timing.download_ms), time_text(timing.end_to_end_ms),
+                  time_text(timing.end_to_end_unpooled_ms), times(timing.compute_speedup()),
                   times(timing.end_to_end_speedup()), timing.max_diff ? fmt::format("{:.3g}", *timing.max_diff) : "-",
                   timing.name + (emulated ? " (" + timing.cpu_label + ")" : ""));
 }
@@ -82,8 +75,10 @@ void print_row(const jobs::Timing& timing) {
 } // namespace
 
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common) {
-    const std::vector<filters::Recipe> recipes = recipes_to_time(arguments);
-    render::Renderer renderer(render::choose_device(common.device), parse_gpu_memory(common));
+    const auto models = models_to_time(arguments);
+    const std::vector<filters::Recipe> recipes = models ? std::vector<filters::Recipe>() : recipes_to_time(arguments);
+    const std::optional<Size> wanted_size = arguments.size ? std::optional(parse_size(*arguments.size)) : std::nullopt;
+    render::Renderer renderer = make_renderer(common);
     const std::optional<gpu::Adapter>& adapter = renderer.choice().adapter;
     if (!adapter && !renderer.choice().note.empty()) {
         print_message("there is no GPU to time: " + renderer.choice().note);
@@ -91,11 +86,13 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     if (!adapter && arguments.no_cpu) {
         throw UsageError("with --no-cpu and no GPU, there is nothing to time");
     }
-    const io::Picture picture = picture_to_time(arguments);
+    if (models) {
+        return run_model_suite(renderer, *models, wanted_size, !arguments.no_cpu, common);
+    }
+    const io::Picture picture = picture_to_time(arguments, wanted_size);
     const Size size = picture.pixels.size();
     if (!common.json) {
-        print_result(fmt::format("CPU: {}, {} threads", platform::processor_name(), thread_count()));
-        print_result("GPU: " + (adapter ? adapter->label() : "none"));
+        print_devices(adapter);
         print_result(fmt::format("{} x {} pixels; medians in ms; the largest difference in levels of 255", size.width,
                                  size.height));
         print_result("");
@@ -111,11 +108,9 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
         common.json ? rows.push_back(to_json(timing)) : print_row(timing);
     }
     if (common.json) {
-        print_json({{"cpu", {{"name", platform::processor_name()}, {"threads", thread_count()}}},
-                    {"gpu", adapter ? Json{{"name", adapter->name}, {"software", adapter->software()}} : Json()},
-                    {"width", size.width},
-                    {"height", size.height},
-                    {"rows", rows}});
+        Json report = devices_json(adapter);
+        report.update({{"width", size.width}, {"height", size.height}, {"rows", rows}});
+        print_json(report);
     }
     return all_done;
 }

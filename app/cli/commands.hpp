@@ -43,11 +43,37 @@ struct BenchArguments {
     RecipeArguments recipe;
     std::optional<std::string> size;
     std::optional<std::string> suite;
+    std::vector<std::string> models;
     bool no_cpu = false;
+};
+
+struct ClassifyArguments {
+    std::vector<std::string> inputs;
+    std::string model;
+    std::string settings;
+    std::optional<std::string> labels;
+    int top = 5;
+};
+
+struct CompareArguments {
+    std::vector<std::string> images;
+};
+
+struct InferArguments {
+    std::string model;
+    std::vector<std::string> inputs;
+    std::string output;
+    bool overwrite = false;
 };
 
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
+/// For run_bench(). Without files, it times the built-in networks.
+ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
+                           std::optional<Size> size, bool with_cpu, const CommonArguments& common);
+ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common);
+ExitStatus run_compare(const CompareArguments& arguments, const CommonArguments& common);
+ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& common);
 ExitStatus run_filters(const CommonArguments& common);
 ExitStatus run_presets(const CommonArguments& common);
 ExitStatus run_devices(const CommonArguments& common);
@@ -55,6 +81,6 @@ ExitStatus run_devices(const CommonArguments& common);
 // Shared by the commands. They throw UsageError, or FileError for a file that a step names.
 
 filters::Recipe make_recipe(const RecipeArguments& arguments);
-std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common);
+render::Renderer make_renderer(const CommonArguments& common);
 
 } // namespace lorikeet::cli

@@ -6,13 +6,7 @@
 
 namespace lorikeet::cli {
 
-filters::Recipe make_recipe(const RecipeArguments& arguments) {
-    filters::Recipe recipe = arguments.preset ? filters::find_preset(*arguments.preset).recipe : filters::Recipe();
-    for (const std::string& step : arguments.steps) {
-        filters::append(recipe, filters::Step::parse(step));
-    }
-    return recipe;
-}
+namespace {
 
 std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common) {
     if (!common.gpu_memory) {
@@ -33,6 +27,29 @@ std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common) {
             fmt::format("--gpu-memory must be a size of at least 1M, such as 64M or 2G, not '{}'", *common.gpu_memory));
     }
     return static_cast<std::size_t>(bytes);
+}
+
+} // namespace
+
+filters::Recipe make_recipe(const RecipeArguments& arguments) {
+    filters::Recipe recipe = arguments.preset ? filters::find_preset(*arguments.preset).recipe : filters::Recipe();
+    for (const std::string& step : arguments.steps) {
+        filters::append(recipe, filters::Step::parse(step));
+    }
+    for (const filters::Step& step : recipe) {
+        if (const std::optional<nn::PictureJob> job = step.network();
+            step.enabled && job && job->meaning == nn::Meaning::scores) {
+            throw UsageError(job->name + " is a classifier and makes no picture; use it with 'classify'");
+        }
+    }
+    return recipe;
+}
+
+render::Renderer make_renderer(const CommonArguments& common) {
+    using enum nn::Precision;
+    const std::map<std::string, nn::Precision> precisions{{"auto", automatic}, {"fp32", fp32}, {"fp16", fp16}};
+    return render::Renderer(render::choose_device(common.device), parse_gpu_memory(common),
+                            precisions.at(common.precision));
 }
 
 } // namespace lorikeet::cli

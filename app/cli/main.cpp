@@ -12,13 +12,16 @@ struct Arguments {
     CommonArguments common;
     ApplyArguments apply;
     BenchArguments bench;
+    ClassifyArguments classify;
+    CompareArguments compare;
+    InferArguments infer;
 };
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* summary, CommonArguments& common) {
     CLI::App& command = *app.add_subcommand(name, summary);
     constexpr const char* group = "Options of every command";
     command.add_option("--device", common.device, "auto, cpu, gpu, or an index or name from 'devices'")->group(group);
-    command.add_option("--precision", common.precision, "Filters compute in fp32 whichever is chosen")
+    command.add_option("--precision", common.precision, "Of networks on a GPU; auto is fp16 where that is faster")
         ->check(CLI::IsMember({"auto", "fp32", "fp16"}))
         ->group(group);
     command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")
@@ -53,25 +56,54 @@ void add_bench(CLI::App& command, BenchArguments& bench) {
     add_recipe(command, bench.recipe);
     command.add_option("--size", bench.size, "6000x4000 for the pattern unless given; a photo is repeated to fill it")
         ->type_name("WxH");
-    command.add_option("--suite", bench.suite, "Time every filter")->check(CLI::IsMember({"filters"}));
+    command.add_option("--suite", bench.suite, "Time every filter, or networks layer by layer")
+        ->check(CLI::IsMember({"filters", "models"}));
+    command.add_option("--model", bench.models, "ONNX files for --suite models, in place of the built-in networks")
+        ->type_name("FILE");
     command.add_flag("--no-cpu", bench.no_cpu, "Time the GPU only");
+}
+
+void add_classify(CLI::App& command, ClassifyArguments& classify) {
+    command.add_option("INPUT", classify.inputs, "Files, or folders to search")->required();
+    command.add_option("--model", classify.model, "An ONNX classifier")->type_name("FILE")->required();
+    command.add_option("--settings", classify.settings, "As for the step 'model', such as range=255,color=bgr")
+        ->type_name("KEY=VALUE,...");
+    command.add_option("--labels", classify.labels, "A line for each class")->type_name("FILE");
+    command.add_option("--top", classify.top, "How many classes to show; 5 unless given")
+        ->check(CLI::Range(1, 1'000'000));
+}
+
+void add_infer(CLI::App& command, InferArguments& infer) {
+    command.add_option("MODEL", infer.model, "An ONNX file")->required();
+    command.add_option("-i,--input", infer.inputs, "A .npy file, or ONNX's own .pb, for each input in order")
+        ->type_name("FILE");
+    command.add_option("-o,--output", infer.output, "The folder for output_0.npy, output_1.npy and so on")
+        ->type_name("DIR")
+        ->required();
+    command.add_flag("--overwrite", infer.overwrite, "Replace existing outputs, but never an input");
 }
 
 ExitStatus run(int argc, char** argv) {
     Arguments arguments;
     CommonArguments& common = arguments.common;
-    CLI::App app("Photo filters on any Vulkan GPU, or on none.", "lorikeet-cli");
+    CLI::App app("Photo filters and networks on any Vulkan GPU, or on none.", "lorikeet-cli");
     app.set_version_flag("--version", "lorikeet-cli " LORIKEET_VERSION);
     app.footer("Example:\n  lorikeet-cli apply photo.jpg -o out.jpg -f hue:degrees=36 -f blur:sigma=2\n\n"
                "Exit status: 0 all done, 1 some work failed, 2 wrong usage.");
     app.require_subcommand(0, 1);
     CLI::App& apply = add_command(app, "apply", "Filter or convert photos", common);
     CLI::App& bench = add_command(app, "bench", "Time the CPU against the GPU, and compare their pixels", common);
+    CLI::App& classify = add_command(app, "classify", "Say what photos show, by a network", common);
+    CLI::App& compare = add_command(app, "compare", "Measure how two images differ", common);
+    CLI::App& infer = add_command(app, "infer", "Run an ONNX model on tensors", common);
     const CLI::App& filters = add_command(app, "filters", "List the filters and their settings", common);
     const CLI::App& presets = add_command(app, "presets", "List the built-in presets", common);
     const CLI::App& devices = add_command(app, "devices", "List the CPU and the Vulkan devices", common);
     add_apply(apply, arguments.apply);
     add_bench(bench, arguments.bench);
+    add_classify(classify, arguments.classify);
+    compare.add_option("IMAGE", arguments.compare.images, "Two images of one size")->expected(2)->required();
+    add_infer(infer, arguments.infer);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -94,6 +126,15 @@ ExitStatus run(int argc, char** argv) {
     }
     if (bench.parsed()) {
         return run_bench(arguments.bench, common);
+    }
+    if (classify.parsed()) {
+        return run_classify(arguments.classify, common);
+    }
+    if (compare.parsed()) {
+        return run_compare(arguments.compare, common);
+    }
+    if (infer.parsed()) {
+        return run_infer(arguments.infer, common);
     }
     if (filters.parsed()) {
         return run_filters(common);

@@ -16,6 +16,10 @@ void print_json(const Json& json);
 void print_result(std::string_view line);
 void print_message(std::string_view line);
 
+inline const char* precision_name(bool is_fp16) {
+    return is_fp16 ? "fp16" : "fp32";
+}
+
 template <class T>
 Json or_null(const std::optional<T>& value) {
     return value ? Json(*value) : Json();

@@ -42,6 +42,11 @@ platform::File open_input(const fs::path& path) {
     });
 }
 
+platform::Mapping map_input(const fs::path& path) {
+    const platform::File file = open_input(path);
+    return naming(path, "read", [&] { return platform::Mapping(file); });
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
     const platform::File file = open_input(path);
     return naming(path, "read", [&] {

@@ -14,6 +14,9 @@ namespace lorikeet {
 /// Opens a regular file that is not empty, or says what else is at `path`.
 platform::File open_input(const std::filesystem::path& path);
 
+/// As open_input().
+platform::Mapping map_input(const std::filesystem::path& path);
+
 /// Refuses a file of more than `limit` bytes without reading it.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 

@@ -1,5 +1,7 @@
 #include "engine/core/parallel.hpp"
 
+#include "engine/core/stopwatch.hpp"
+
 #include <opencv2/core/utility.hpp>
 
 #include <atomic>
@@ -18,9 +20,23 @@ struct Loop {
     const std::function<void(int)>* task;
     int count;
     std::atomic<int> next = 0;
-    int helpers = 0;
+    std::atomic<int> helpers = 0;
     std::exception_ptr failure;
 };
+
+/// Stays awake for a moment, without the lock. A network's layers follow each other faster than a thread wakes up.
+template <class Condition>
+void linger(std::unique_lock<std::mutex>& lock, Condition is_over) {
+    constexpr double most_ms = 0.2;
+    lock.unlock();
+    for (const Stopwatch watch; !is_over() && watch.milliseconds() < most_ms;) {
+        std::this_thread::yield();
+    }
+    // Its holders never keep it long.
+    while (!lock.try_lock()) {
+        std::this_thread::yield();
+    }
+}
 
 class ThreadPool {
 public:
@@ -35,8 +51,10 @@ public:
     void run(Loop& loop) {
         std::unique_lock lock(mutex_);
         open_.push_back(&loop);
+        ++loops_opened_;
         opened_.notify_all();
         work_on(loop, lock);
+        linger(lock, [&] { return loop.helpers == 0; });
         left_.wait(lock, [&] { return loop.helpers == 0; });
     }
 
@@ -50,6 +68,9 @@ private:
             if (--loop.helpers == 0) {
                 left_.notify_all();
             }
+            linger(lock, [this, seen = loops_opened_.load(), is_open = !open_.empty()] {
+                return is_open || loops_opened_ != seen;
+            });
         }
     }
 
@@ -77,6 +98,7 @@ private:
     std::condition_variable_any opened_;
     std::condition_variable left_;
     std::vector<Loop*> open_;
+    std::atomic<unsigned> loops_opened_ = 0;
     std::vector<std::jthread> threads_;
 };
 

@@ -37,6 +37,22 @@ private:
     int descriptor_;
 };
 
+/// A whole file, read as it is touched.
+class Mapping {
+public:
+    /// The file must not be empty.
+    explicit Mapping(const File& file);
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping();
+
+    [[nodiscard]] std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+
+private:
+    std::size_t size_;
+    void* address_;
+};
+
 /// An atomic rename that fails with `file_exists` rather than replace `to`.
 void rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
 
@@ -57,6 +73,9 @@ std::filesystem::path cache_folder();
 std::filesystem::path program_path();
 
 std::string processor_name();
+
+/// In bytes.
+std::size_t physical_memory();
 
 void prefer_huge_pages(std::span<std::byte> memory);
 

@@ -70,6 +70,16 @@ void File::sync() const {
     checked(::fdatasync(descriptor_));
 }
 
+Mapping::Mapping(const File& file)
+    : size_(std::size_t(checked(::lseek(file.descriptor(), 0, SEEK_END)))),
+      address_(::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.descriptor(), 0)) {
+    checked(address_ == MAP_FAILED ? -1 : 0);
+}
+
+Mapping::~Mapping() {
+    ::munmap(address_, size_);
+}
+
 void rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to) {
     const int result = ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
     if (result == 0 || (errno != EINVAL && errno != ENOSYS)) {
@@ -117,6 +127,10 @@ std::string processor_name() {
         }
     }
     return "CPU";
+}
+
+std::size_t physical_memory() {
+    return std::size_t(::sysconf(_SC_PHYS_PAGES)) * std::size_t(::sysconf(_SC_PAGESIZE));
 }
 
 void prefer_huge_pages(std::span<std::byte> memory) {

@@ -13,18 +13,21 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n";
 
+/// Swapping two neighbours counts as one edit, being the commonest slip.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 1; i < row.size(); ++i) {
-            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-            diagonal = row[i];
-            row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    std::vector<std::vector<std::size_t>> cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+    std::iota(cost[0].begin(), cost[0].end(), 0);
+    for (std::size_t i = 1; i <= from.size(); ++i) {
+        cost[i][0] = i;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            cost[i][j] = std::min(
+                {cost[i - 1][j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1), cost[i - 1][j] + 1, cost[i][j - 1] + 1});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+                cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
         }
     }
-    return row.back();
+    return cost.back().back();
 }
 
 } // namespace

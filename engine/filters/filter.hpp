@@ -3,6 +3,7 @@
 #include "engine/filters/operation.hpp"
 #include "engine/filters/param.hpp"
 #include "engine/io/profile.hpp"
+#include "engine/nn/picture/picture_job.hpp"
 
 #include <filesystem>
 #include <memory>
@@ -21,6 +22,10 @@ struct Attachment {
 
     /// Settings that the file declares.
     std::vector<Param> params;
+    /// Other defaults for the filter's own settings.
+    std::map<std::string, Value> defaults;
+    /// What was read beside the file itself.
+    std::vector<std::filesystem::path> other_files;
 };
 
 /// All that a filter may know when it builds its operations.
@@ -68,6 +73,9 @@ struct Filter {
     std::vector<float> (*measure)(const Settings&, const Image& sample) = nullptr;
     /// Rounding may put a pixel that sits on a threshold on either side, so back ends may differ on a few.
     bool has_threshold = false;
+    /// In place of `build`, for a filter that is a network. It declares its own `mix`. Throws a UsageError if the
+    /// settings do not suit the network.
+    nn::PictureJob (*network)(const Settings&, const Attachment&) = nullptr;
 };
 
 /// Every filter, in the order of the reference page.

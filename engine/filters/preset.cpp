@@ -2,70 +2,19 @@
 
 #include "engine/core/embedded.hpp"
 #include "engine/core/text.hpp"
+#include "engine/filters/json_reading.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include <set>
 
 namespace lorikeet::filters {
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 namespace {
 
 constexpr int format_version = 1;
 
-Json parse_json(std::string_view text) {
-    std::vector<std::set<std::string>> keys;
-    const auto check = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > 16) {
-            throw Error("it is nested too deeply to be a preset");
-        }
-        if (event == Json::parse_event_t::object_start) {
-            keys.emplace_back();
-        } else if (event == Json::parse_event_t::object_end) {
-            keys.pop_back();
-        } else if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
-            throw Error(fmt::format("the key {} is given twice", parsed.dump()));
-        }
-        return true;
-    };
+Value setting_of(const Step& step, const Param& param, const Json& json) {
     try {
-        return Json::parse(text, check, true, true);
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        throw Error(fmt::format("is not valid JSON: {}", message.substr(message.find("] ") + 2, 200)));
-    }
-}
-
-/// A misspelt key would otherwise be lost without a word.
-void check_keys(const Json& object, const std::vector<std::string>& known) {
-    for (const auto& entry : object.items()) {
-        if (std::ranges::find(known, entry.key()) == known.end()) {
-            throw Error(
-                fmt::format("there is no key '{}'; the nearest is '{}'", entry.key(), nearest(entry.key(), known)));
-        }
-    }
-}
-
-/// `otherwise` stands in for a missing member, and sets the type that it must have.
-Json member(const Json& object, const char* key, const Json& otherwise) {
-    if (!object.contains(key) || object[key].is_null()) {
-        return otherwise;
-    }
-    if (object[key].type() != otherwise.type()) {
-        throw Error(
-            fmt::format("'{}' must be of the type {}, not {}", key, otherwise.type_name(), object[key].type_name()));
-    }
-    return object[key];
-}
-
-Value to_value(const Step& step, const Param& param, const Json& json) {
-    if (json.is_array() && std::ranges::all_of(json, &Json::is_number)) {
-        return json.get<std::vector<double>>();
-    }
-    try {
-        return parse_value(param, json.is_string() ? json.get<std::string>() : json.dump());
+        return to_value(param, json);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}: {}", step.filter().name, error.what()));
     }
@@ -86,7 +35,7 @@ Step read_step(const Json& json, const fs::path& folder) {
     Step step(filter, file.empty() ? file : folder / file);
     std::vector<std::pair<std::string, Value>> changes;
     for (const auto& entry : params.items()) {
-        changes.emplace_back(entry.key(), to_value(step, step.param(entry.key()), entry.value()));
+        changes.emplace_back(entry.key(), setting_of(step, step.param(entry.key()), entry.value()));
     }
     step.set(changes);
     step.id = member(json, "id", "").get<std::string>();
@@ -95,14 +44,7 @@ Step read_step(const Json& json, const fs::path& folder) {
 }
 
 Preset parse_preset(std::string_view text, const fs::path& file) {
-    const Json json = parse_json(text);
-    if (!json.is_object() || !json.contains("version") || !json["version"].is_number() || json["version"] < 1) {
-        throw Error(fmt::format("is not a preset: it needs \"version\": {}", format_version));
-    }
-    if (json["version"] != format_version) {
-        throw Error(fmt::format("is a preset of version {}, from a newer Lorikeet; this one reads version {}",
-                                json["version"].dump(), format_version));
-    }
+    const Json json = parse_versioned(text, "preset", format_version);
     check_keys(json, {"version", "name", "description", "steps"});
     if (!json.contains("steps")) {
         throw Error("is not a preset: it has no 'steps'");

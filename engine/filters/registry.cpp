@@ -42,6 +42,7 @@ namespace lorikeet::filters {
     entry(triangles) \
     entry(overlay) \
     entry(kernel) \
+    entry(model) \
     entry(resize) \
     entry(crop) \
     entry(rotate) \

@@ -22,6 +22,10 @@ void about(const Filter& filter, Action action) {
     }
 }
 
+bool has_plain_mix(const Filter& filter) {
+    return filter.output_size == nullptr && filter.network == nullptr;
+}
+
 std::vector<std::string_view> split_outside_quotes(std::string_view text) {
     std::vector<std::string_view> parts;
     bool quoted = false;
@@ -66,7 +70,7 @@ std::map<std::string, std::string> split_settings(std::string_view text) {
 
 std::vector<Param> params_of(const Filter& filter) {
     std::vector<Param> params = filter.params;
-    if (filter.output_size == nullptr) {
+    if (has_plain_mix(filter)) {
         params.push_back(number("mix", {.min = 0, .max = 1, .initial = 1}, "How much of the result to use."));
     }
     return params;
@@ -94,19 +98,36 @@ Step Step::parse(std::string_view text) {
     about(filter, [&] { typed = split_settings(text.substr(std::min(colon + 1, text.size()))); });
     const auto file = filter.load != nullptr ? typed.extract("file") : decltype(typed)::node_type();
     Step step(filter, file ? to_path(file.mapped()) : "");
+    step.set_all_typed(typed);
+    return step;
+}
+
+void Step::set_typed(std::string_view text) {
+    const std::map<std::string, std::string> typed = split_settings(text);
+    if (typed.contains("file")) {
+        throw UsageError("the file cannot be changed among the settings");
+    }
+    set_all_typed(typed);
+}
+
+void Step::set_all_typed(const std::map<std::string, std::string>& typed) {
     std::vector<std::pair<std::string, Value>> changes;
     for (const auto& setting : typed) {
-        const Param declared = step.param(setting.first);
-        about(filter, [&] { changes.emplace_back(declared.name, parse_value(declared, setting.second)); });
+        const Param declared = param(setting.first);
+        about(*filter_, [&] { changes.emplace_back(declared.name, parse_value(declared, setting.second)); });
     }
-    step.set(changes);
-    return step;
+    set(changes);
 }
 
 std::vector<Param> Step::params() const {
     std::vector<Param> all = params_of(*filter_);
     if (attachment_) {
         all.insert(all.begin() + std::ssize(filter_->params), attachment_->params.begin(), attachment_->params.end());
+        for (Param& declared : all) {
+            if (const auto other = attachment_->defaults.find(declared.name); other != attachment_->defaults.end()) {
+                declared.initial = other->second;
+            }
+        }
     }
     return all;
 }
@@ -133,6 +154,9 @@ void Step::set(const std::vector<std::pair<std::string, Value>>& changes) {
     if (filter_->check != nullptr) {
         about(*filter_, [&] { filter_->check(changed); });
     }
+    if (filter_->network != nullptr) {
+        about(*filter_, [&] { filter_->network(changed, *attachment_); });
+    }
     settings_ = std::move(changed);
 }
 
@@ -140,6 +164,10 @@ Step Step::with_file(const std::filesystem::path& file) const {
     Step result(*filter_, file);
     result.id = id;
     result.enabled = enabled;
+    // What one network needs says nothing about another.
+    if (filter_->network != nullptr && !platform::is_same_file(file, to_path(settings_.text("file")))) {
+        return result;
+    }
     const std::vector<Param> wanted = result.params();
     for (const Param& old : params()) {
         const auto same = std::ranges::find(wanted, old.name, &Param::name);
@@ -151,8 +179,12 @@ Step Step::with_file(const std::filesystem::path& file) const {
     return result;
 }
 
+std::optional<nn::PictureJob> Step::network() const {
+    return filter_->network != nullptr ? std::optional(filter_->network(settings_, *attachment_)) : std::nullopt;
+}
+
 double Step::mix() const {
-    return filter_->output_size == nullptr ? settings_.number("mix") : 1;
+    return has_plain_mix(*filter_) ? settings_.number("mix") : 1;
 }
 
 bool Step::is_neutral() const {
@@ -179,7 +211,9 @@ std::string Step::text() const {
 
 bool reads_file(const Recipe& recipe, const std::filesystem::path& file) {
     return std::ranges::any_of(recipe, [&](const Step& step) {
-        return step.attachment() && platform::is_same_file(file, to_path(step.settings().text("file")));
+        const auto is_it = [&](const std::filesystem::path& read) { return platform::is_same_file(file, read); };
+        return step.attachment() && (is_it(to_path(step.settings().text("file"))) ||
+                                     std::ranges::any_of(step.attachment()->other_files, is_it));
     });
 }
 

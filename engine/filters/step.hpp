@@ -27,10 +27,15 @@ public:
 
     /// Changes settings other than `file`, all or none. Throws UsageError.
     void set(const std::vector<std::pair<std::string, Value>>& changes);
+    /// From `key=value,key=value`.
+    void set_typed(std::string_view text);
     void set(const std::string& name, Value value) { set({{name, std::move(value)}}); }
 
     /// The same step with another file, or the same file read again. Settings that still apply are kept.
     [[nodiscard]] Step with_file(const std::filesystem::path& file) const;
+
+    /// Nothing unless the step is a network.
+    [[nodiscard]] std::optional<nn::PictureJob> network() const;
 
     /// How much of the result is used, from 0 to 1.
     [[nodiscard]] double mix() const;
@@ -43,6 +48,8 @@ public:
     bool enabled = true;
 
 private:
+    void set_all_typed(const std::map<std::string, std::string>& typed);
+
     const Filter* filter_;
     Settings settings_;
     std::shared_ptr<const Attachment> attachment_;

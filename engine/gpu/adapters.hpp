@@ -23,6 +23,15 @@ struct Adapter {
     [[nodiscard]] std::string label() const { return software() ? name + " (software)" : name; }
 };
 
+/// In rough operations. Windows resets a GPU that is busy for two seconds, and a slow one of each kind does this much
+/// in half of one. Nothing resets a software device, but a preview has to wait for its tile.
+inline double most_work_at_once(const Adapter& adapter) {
+    if (adapter.software()) {
+        return 2e8;
+    }
+    return adapter.kind == AdapterKind::discrete ? 4e11 : 4e10;
+}
+
 struct Adapters {
     std::vector<Adapter> usable;
     /// Why there are none, if so.

@@ -1,10 +1,14 @@
 #include "engine/gpu/device.hpp"
 
+#include "engine/core/parallel.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/gpu/compiler.hpp"
 #include "engine/gpu/vulkan.hpp"
 
+#include <algorithm>
+#include <mutex>
 #include <optional>
+#include <set>
 
 namespace lorikeet::gpu {
 namespace {
@@ -37,7 +41,11 @@ std::array<Queue, phase_count> choose_queues(const vk::raii::PhysicalDevice& phy
     return queues;
 }
 
-vk::raii::Device open_device(const vk::raii::PhysicalDevice& physical, const std::array<Queue, phase_count>& queues) {
+vk::raii::Device open_device(const vk::raii::PhysicalDevice& physical, const std::array<Queue, phase_count>& queues,
+                             const Features& features) {
+    if (physical.getProperties().limits.maxPerStageDescriptorStorageBuffers < binding_count - 1) {
+        throw DeviceError("the device binds too few buffers at once");
+    }
     std::map<std::uint32_t, std::uint32_t> counts;
     for (const Queue& queue : queues) {
         counts[queue.family] = std::max(counts[queue.family], queue.index + 1);
@@ -48,9 +56,7 @@ vk::raii::Device open_device(const vk::raii::PhysicalDevice& physical, const std
     for (const auto& [family, count] : counts) {
         queue_infos.emplace_back(vk::DeviceQueueCreateFlags{}, family, count, priorities.data());
     }
-    // Every Vulkan 1.2 device has this. Copy queues cannot reset their own timestamps.
-    const auto features = vk::PhysicalDeviceVulkan12Features().setHostQueryReset(VK_TRUE);
-    return {physical, vk::DeviceCreateInfo().setQueueCreateInfos(queue_infos).setPNext(&features)};
+    return create_device(physical, queue_infos, features);
 }
 
 vk::raii::DescriptorSetLayout make_set_layout(const vk::raii::Device& device) {
@@ -75,6 +81,7 @@ Limits read_limits(const vk::raii::PhysicalDevice& physical) {
         .uniform_range = limits.maxUniformBufferRange,
         .allocation = chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize,
         .groups = {limits.maxComputeWorkGroupCount[0], limits.maxComputeWorkGroupCount[1]},
+        .shared_memory = limits.maxComputeSharedMemorySize,
     };
 }
 
@@ -103,8 +110,9 @@ private:
 
 Context::Context(const Adapter& adapter)
     : limits(physical_device(adapter).getProperties().limits), memory(physical_device(adapter).getMemoryProperties()),
-      queues(choose_queues(physical_device(adapter))), device(open_device(physical_device(adapter), queues)),
-      set_layout(make_set_layout(device)), pipeline_layout(make_pipeline_layout(device, *set_layout)) {}
+      queues(choose_queues(physical_device(adapter))), features(find_features(physical_device(adapter))),
+      device(open_device(physical_device(adapter), queues, features)), set_layout(make_set_layout(device)),
+      pipeline_layout(make_pipeline_layout(device, *set_layout)) {}
 
 Kernel::Kernel(std::shared_ptr<Context> context, std::span<const std::uint32_t> spirv) : context_(std::move(context)) {
     translating_errors([&] {
@@ -137,18 +145,37 @@ const Buffer* Device::buffer_of(const Block& block) const {
     return buffer != nullptr && buffer->context() == context_.get() ? buffer : nullptr;
 }
 
+const Features& Device::features() const {
+    return context_->features;
+}
+
 std::shared_ptr<const Kernel> Device::kernel(const std::string& source) {
-    if (const auto known = kernels_.find(source); known != kernels_.end()) {
-        return known->second;
-    }
-    // Only a long run of edits to a user's kernel gets here; the disk cache makes starting over cheap.
-    constexpr std::size_t most_kernels = 512;
+    return kernels({source}).front();
+}
+
+std::vector<std::shared_ptr<const Kernel>> Device::kernels(const std::vector<std::string>& sources) {
+    // Only many networks, or a long run of edits to a user's kernel, get here; the disk cache makes starting over
+    // cheap.
+    constexpr std::size_t most_kernels = 1024;
     if (kernels_.size() >= most_kernels) {
         kernels_.clear();
     }
-    auto compiled = std::make_shared<const Kernel>(context_, compile_cached(source, platform::cache_folder()));
-    kernels_.emplace(source, compiled);
-    return compiled;
+    std::set<std::string> missing;
+    std::ranges::copy_if(sources, std::inserter(missing, missing.end()),
+                         [&](const std::string& source) { return !kernels_.contains(source); });
+    const std::vector listed(missing.begin(), missing.end());
+    std::mutex mutex;
+    parallel_for(int(listed.size()), [&](int i) {
+        auto compiled = std::make_shared<const Kernel>(context_, compile_cached(listed[i], platform::cache_folder()));
+        const std::scoped_lock lock(mutex);
+        kernels_.emplace(listed[i], std::move(compiled));
+    });
+    std::vector<std::shared_ptr<const Kernel>> found;
+    found.reserve(sources.size());
+    for (const std::string& source : sources) {
+        found.push_back(kernels_.at(source));
+    }
+    return found;
 }
 
 void Device::inject(Fault fault, int count) const {

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace lorikeet::gpu {
 
@@ -16,7 +17,7 @@ class Kernel;
 struct Context;
 
 /// Every kernel has the same interface: binding 0 is a uniform buffer, the others are storage buffers.
-constexpr std::uint32_t binding_count = 5;
+constexpr std::uint32_t binding_count = 12;
 constexpr std::uint32_t push_constant_bytes = 128;
 
 struct BufferRange {
@@ -32,6 +33,18 @@ struct Limits {
     /// The most bytes in one buffer.
     std::size_t allocation = 0;
     std::array<std::uint32_t, 2> groups{};
+    /// Bytes for each workgroup.
+    std::size_t shared_memory = 0;
+};
+
+/// Which extension gives cooperative matrices of 16 x 16 with fp16 factors and fp32 sums. No device reports
+/// `emulated`: tests ask for it, to run the same kernels anywhere.
+enum class Matrices : std::uint8_t { none, nv, khr, emulated };
+
+struct Features {
+    bool half_storage = false;
+    int subgroup_size = 0;
+    Matrices matrices = Matrices::none;
 };
 
 /// Bindings start at multiples of this, the coarsest alignment that Vulkan lets a device ask for.
@@ -46,6 +59,7 @@ public:
 
     [[nodiscard]] const Adapter& adapter() const { return adapter_; }
     [[nodiscard]] const Limits& limits() const { return limits_; }
+    [[nodiscard]] const Features& features() const;
     /// Whether kernels reach host memory as quickly as any other, so that nothing needs copying.
     [[nodiscard]] bool shares_memory() const;
 
@@ -59,6 +73,8 @@ public:
 
     /// Compiles a compute shader, or finds it already compiled.
     std::shared_ptr<const Kernel> kernel(const std::string& source);
+    /// The same for many, on all threads.
+    std::vector<std::shared_ptr<const Kernel>> kernels(const std::vector<std::string>& sources);
 
     /// Makes the next `count` submissions fail, for tests of recovery.
     void inject(Fault fault, int count) const;

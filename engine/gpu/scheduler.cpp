@@ -46,7 +46,16 @@ Slot& Scheduler::slot(std::size_t index) {
 }
 
 std::size_t Scheduler::slot_budget() const {
-    return std::min(budget_ / slot_count, device_->limits().allocation);
+    return std::min((budget_ - std::min(reserved_, most_reserved())) / slot_count, device_->limits().allocation);
+}
+
+void Scheduler::reserve(std::size_t bytes) {
+    reserved_ = bytes;
+    for (std::optional<Slot>& used : slots_) {
+        if (used && used->arena_size() > slot_budget()) {
+            used.reset();
+        }
+    }
 }
 
 void Scheduler::abandon_work() {

@@ -19,6 +19,7 @@ public:
     const Buffer& arena(std::size_t size, std::size_t most);
     const std::shared_ptr<Block>& staging(std::size_t size);
     Stream& stream() { return stream_; }
+    [[nodiscard]] std::size_t arena_size() const { return arena_size_; }
 
 private:
     const Device& device_;
@@ -46,6 +47,11 @@ public:
     /// The most device memory that one slot may use.
     [[nodiscard]] std::size_t slot_budget() const;
 
+    /// Sets aside part of the budget for memory that is held outside the slots, in place of what was set aside before.
+    void reserve(std::size_t bytes);
+    /// The slots always keep a little.
+    [[nodiscard]] std::size_t most_reserved() const { return budget_ - budget_ / 8; }
+
     /// Waits for work in flight, and frees the slots' memory.
     void abandon_work();
     /// After OutOfMemory: lowers the budget, until it is restored.
@@ -58,6 +64,7 @@ private:
     Adapter adapter_;
     std::size_t full_budget_;
     std::size_t budget_ = full_budget_;
+    std::size_t reserved_ = 0;
     mutable std::mutex device_mutex_;
     std::unique_ptr<Device> device_;
     std::array<std::optional<Slot>, slot_count> slots_;

@@ -2,6 +2,8 @@
 
 #include "engine/gpu/vulkan.hpp"
 
+#include <utility>
+
 namespace lorikeet::gpu {
 namespace {
 
@@ -11,8 +13,7 @@ using Access = vk::AccessFlagBits;
 /// What a stream keeps for each of its phases.
 struct Lane {
     Lane(const Context& context, const Queue& chosen)
-        : queue(context.device, chosen.family, chosen.index),
-          pool(context.device, {vk::CommandPoolCreateFlagBits::eTransient, chosen.family}),
+        : queue(context.device, chosen.family, chosen.index), pool(context.device, {{}, chosen.family}),
           commands(std::move(
               vk::raii::CommandBuffers(context.device, {*pool, vk::CommandBufferLevel::ePrimary, 1}).front())),
           done(context.device, vk::SemaphoreCreateInfo()), timestamp_bits(chosen.timestamp_bits) {}
@@ -43,22 +44,34 @@ public:
         }
     }
 
-    void submit(Work work) {
-        throw_injected_fault();
+    void record(Work work) {
         work_ = std::move(work);
         reserve(static_cast<std::uint32_t>(work_.dispatches.size()));
         stamp_count_ = 0;
+        used_lanes_.clear();
+        if (!work_.uploads.empty()) {
+            record_copies(begin(uploading), work_.uploads);
+        }
+        record_dispatches(begin(computing));
+        if (!work_.downloads.empty()) {
+            record_copies(begin(downloading), work_.downloads);
+        }
+        for (const Lane* const lane : used_lanes_) {
+            const vk::MemoryBarrier for_host(Access::eMemoryWrite, Access::eHostRead);
+            lane->commands.pipelineBarrier(Stage::eAllCommands, Stage::eHost, {}, for_host, {}, {});
+            lane->commands.end();
+        }
+    }
+
+    void submit() {
+        throw_injected_fault();
+        if (stamp_count_ > 0) {
+            stamps_.reset(0, stamp_count_);
+        }
         in_flight_ = true;
         const Lane* previous = nullptr;
-        if (!work_.uploads.empty()) {
-            record_copies(lanes_[uploading], work_.uploads);
-            send(lanes_[uploading], previous, false);
-        }
-        record_dispatches(lanes_[computing]);
-        send(lanes_[computing], previous, work_.downloads.empty());
-        if (!work_.downloads.empty()) {
-            record_copies(lanes_[downloading], work_.downloads);
-            send(lanes_[downloading], previous, true);
+        for (const Lane* const lane : used_lanes_) {
+            send(*lane, std::exchange(previous, lane), lane == used_lanes_.back());
         }
     }
 
@@ -93,7 +106,6 @@ private:
             capacity_ = capacity;
         }
         descriptors_.reset();
-        stamps_.reset(0, dispatches + other_stamps);
     }
 
     void stamp(const Lane& lane) {
@@ -104,25 +116,31 @@ private:
 
     [[nodiscard]] bool timed() const { return lanes_[computing].timestamp_bits > 0; }
 
-    void begin(const Lane& lane) {
-        lane.pool.reset();
-        lane.commands.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    [[nodiscard]] const Lane& lane_of(Phase phase) const { return lanes_[work_.one_queue ? computing : phase]; }
+
+    /// Whatever came earlier on the phase's queue is done before it starts.
+    const Lane& begin(Phase phase) {
+        const Lane& lane = lane_of(phase);
+        if (used_lanes_.empty() || used_lanes_.back() != &lane) {
+            lane.pool.reset();
+            lane.commands.begin(vk::CommandBufferBeginInfo());
+            used_lanes_.push_back(&lane);
+        }
+        const vk::MemoryBarrier barrier(Access::eMemoryWrite, Access::eMemoryRead | Access::eMemoryWrite);
+        lane.commands.pipelineBarrier(Stage::eAllCommands, Stage::eAllCommands, {}, barrier, {}, {});
         stamp(lane);
+        return lane;
     }
 
     void record_copies(const Lane& lane, const std::vector<Copy>& copies) {
-        begin(lane);
         for (const Copy& copy : copies) {
             lane.commands.copyBuffer(copy.from.buffer->handle(), copy.to->handle(),
                                      vk::BufferCopy(copy.from.offset, copy.to_offset, copy.from.size));
         }
         stamp(lane);
-        lane.commands.pipelineBarrier(Stage::eTransfer, Stage::eHost, {},
-                                      vk::MemoryBarrier(Access::eTransferWrite, Access::eHostRead), {}, {});
     }
 
     void record_dispatches(const Lane& lane) {
-        begin(lane);
         const vk::PipelineLayout layout = *context_->pipeline_layout;
         for (const Dispatch& dispatch : work_.dispatches) {
             if (&dispatch != &work_.dispatches.front()) {
@@ -134,11 +152,9 @@ private:
             lane.commands.pushConstants<std::int32_t>(layout, vk::ShaderStageFlagBits::eCompute, 0,
                                                       dispatch.push_constants);
             lane.commands.dispatch(dispatch.groups[0], dispatch.groups[1], 1);
-            stamp(lane);
-        }
-        if (work_.downloads.empty()) {
-            lane.commands.pipelineBarrier(Stage::eComputeShader, Stage::eHost, {},
-                                          vk::MemoryBarrier(Access::eShaderWrite, Access::eHostRead), {}, {});
+            if (work_.time_each || &dispatch == &work_.dispatches.back()) {
+                stamp(lane);
+            }
         }
     }
 
@@ -162,8 +178,7 @@ private:
         return set;
     }
 
-    void send(const Lane& lane, const Lane*& previous, bool last) {
-        lane.commands.end();
+    void send(const Lane& lane, const Lane* previous, bool last) {
         const vk::PipelineStageFlags everything = Stage::eAllCommands;
         vk::SubmitInfo info;
         info.setCommandBuffers(*lane.commands);
@@ -174,11 +189,11 @@ private:
             info.setSignalSemaphores(*lane.done);
         }
         lane.queue.submit(info, last ? *fence_ : vk::Fence());
-        previous = &lane;
     }
 
     [[nodiscard]] WorkTimes read_times() const {
-        WorkTimes times{.dispatch_ms = std::vector<double>(work_.dispatches.size())};
+        const std::size_t count = work_.dispatches.size();
+        WorkTimes times{.dispatch_ms = std::vector<double>(work_.time_each ? count : std::min<std::size_t>(count, 1))};
         if (!timed()) {
             return times;
         }
@@ -189,7 +204,7 @@ private:
                 .second;
         std::size_t next = 0;
         const auto interval = [&](Phase phase) {
-            const std::uint64_t valid = UINT64_MAX >> (64 - lanes_[phase].timestamp_bits);
+            const std::uint64_t valid = UINT64_MAX >> (64 - lane_of(phase).timestamp_bits);
             ++next;
             return double((ticks[next] - ticks[next - 1]) & valid) * context_->limits.timestampPeriod / 1e6;
         };
@@ -213,6 +228,7 @@ private:
     vk::raii::DescriptorPool descriptors_{nullptr};
     vk::raii::QueryPool stamps_{nullptr};
     std::vector<Lane> lanes_;
+    std::vector<const Lane*> used_lanes_;
     std::uint32_t capacity_ = 0;
     std::uint32_t stamp_count_ = 0;
     bool in_flight_ = false;
@@ -224,7 +240,12 @@ Stream::Stream(const Device& device)
 Stream::~Stream() = default;
 
 void Stream::submit(Work work) {
-    translating_errors([&] { commands_->submit(std::move(work)); });
+    translating_errors([&] { commands_->record(std::move(work)); });
+    repeat();
+}
+
+void Stream::repeat() {
+    translating_errors([&] { commands_->submit(); });
 }
 
 WorkTimes Stream::wait() {

@@ -23,11 +23,15 @@ struct Dispatch {
     std::array<std::uint32_t, 2> groups{1, 1};
 };
 
-/// Uploads, then dispatches in order, each seeing what the one before it wrote, then downloads.
+/// Uploads, then dispatches in order, then downloads. A dispatch sees what all before it wrote, on any stream.
 struct Work {
     std::vector<Copy> uploads;
     std::vector<Dispatch> dispatches;
     std::vector<Copy> downloads;
+    /// Leaves the copy engines out. For small copies, handing over to them takes longer than it saves.
+    bool one_queue = false;
+    /// Without this, WorkTimes has one time for all the dispatches.
+    bool time_each = true;
 };
 
 /// By the GPU's own clock.
@@ -49,6 +53,8 @@ public:
 
     /// The buffers must stay alive until wait() returns.
     void submit(Work work);
+    /// Runs the last work again, without recording its commands again.
+    void repeat();
     WorkTimes wait();
 
 private:

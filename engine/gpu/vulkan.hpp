@@ -32,6 +32,11 @@ auto translating_errors(Action action) {
 
 const vk::raii::PhysicalDevice& physical_device(const Adapter& adapter);
 
+Features find_features(const vk::raii::PhysicalDevice& physical);
+/// With those features turned on.
+vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical,
+                               std::span<const vk::DeviceQueueCreateInfo> queues, const Features& features);
+
 /// The three parts of a stream. Each has a queue of its own where the device has copy engines.
 enum Phase : std::uint8_t { uploading, computing, downloading, phase_count };
 
@@ -48,6 +53,7 @@ struct Context {
     vk::PhysicalDeviceLimits limits;
     vk::PhysicalDeviceMemoryProperties memory;
     std::array<Queue, phase_count> queues;
+    Features features;
     vk::raii::Device device;
     vk::raii::DescriptorSetLayout set_layout;
     vk::raii::PipelineLayout pipeline_layout;

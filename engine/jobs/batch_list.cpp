@@ -171,4 +171,13 @@ std::vector<BatchItem> list_batch(const std::vector<fs::path>& inputs, const fs:
     return items;
 }
 
+std::vector<BatchItem> list_images(const std::vector<fs::path>& inputs) {
+    FolderLister lister({}, std::nullopt);
+    for (const fs::path& input : inputs) {
+        lister.add(input);
+    }
+    std::erase_if(lister.items, [](const BatchItem& item) { return item.status == Status::skipped; });
+    return std::move(lister.items);
+}
+
 } // namespace lorikeet::jobs

@@ -26,4 +26,7 @@ struct BatchItem {
 std::vector<BatchItem> list_batch(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output,
                                   const std::optional<std::string>& extension);
 
+/// The images under `inputs`, and what could not be searched, for a job that writes no files.
+std::vector<BatchItem> list_images(const std::vector<std::filesystem::path>& inputs);
+
 } // namespace lorikeet::jobs

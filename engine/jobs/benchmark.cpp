@@ -1,32 +1,12 @@
 #include "engine/jobs/benchmark.hpp"
 
-#include "engine/core/stopwatch.hpp"
 #include "engine/core/text.hpp"
+#include "engine/jobs/repetition.hpp"
 
 #include <numeric>
 
 namespace lorikeet::jobs {
 namespace {
-
-template <class Run>
-auto repeat(const Run& run, double budget_ms) {
-    constexpr std::size_t fewest = 3;
-    constexpr std::size_t most = 101;
-    run(); // It compiles and allocates.
-    std::vector<decltype(run())> results;
-    const Stopwatch watch;
-    while (results.size() < fewest || (results.size() < most && watch.milliseconds() < budget_ms)) {
-        results.push_back(run());
-    }
-    return results;
-}
-
-template <class Result, class Figure>
-double median(std::vector<Result> results, Figure figure) {
-    const auto middle = results.begin() + std::ssize(results) / 2;
-    std::ranges::nth_element(results, middle, {}, figure);
-    return std::invoke(figure, *middle);
-}
 
 std::optional<double> ratio(std::optional<double> a, std::optional<double> b) {
     return a && b && *b > 0 ? std::optional(*a / *b) : std::nullopt;
@@ -57,13 +37,7 @@ public:
     Image on_gpu(Timing& timing) {
         const std::shared_ptr<Allocator> pool = renderer_.host_pool();
         const io::Picture pooled{clone(picture_.pixels, *pool), picture_.profile};
-        if (!renderer_.scheduler().adapter().software()) {
-            // A GPU that idled while the CPU was timed runs at a fifth of its clock, until it has been busy a while.
-            constexpr double wake_up_ms = 700;
-            for (const Stopwatch watch; watch.milliseconds() < wake_up_ms;) {
-                run(pooled, request(render::Backend::gpu, pool));
-            }
-        }
+        wake_up(renderer_.scheduler().adapter(), [&] { run(pooled, request(render::Backend::gpu, pool)); });
         render::Request apart = request(render::Backend::gpu, pool);
         apart.gpu.overlap = false;
         using Times = render::GpuTimes;

@@ -15,15 +15,6 @@ constexpr std::int64_t overlapped_tile_pixels = 4'000'000;
 /// If a tile small enough to fit costs this many times its share, the CPU is the better choice.
 constexpr double worst_overhead = 12;
 
-/// Windows resets a GPU that is busy for two seconds. A slow one of each kind does this much work in half of one.
-/// Nothing resets a software device, but a preview has to wait for its tile.
-double most_work_at_once(const gpu::Adapter& adapter) {
-    if (adapter.software()) {
-        return 2e8;
-    }
-    return adapter.kind == gpu::AdapterKind::discrete ? 4e11 : 4e10;
-}
-
 /// A shader that touches each pixel once can read and write pooled host memory itself, which keeps the bus busy in both
 /// directions from start to end.
 bool can_stream(const Task& task, const gpu::Device& device) {
@@ -118,7 +109,7 @@ private:
         if (!fits(tile)) {
             return work / double(rect.area()) > worst_overhead * least_work_; // submit() then gives up.
         }
-        const double most_work = most_work_at_once(scheduler_.adapter());
+        const double most_work = gpu::most_work_at_once(scheduler_.adapter());
         return !overlaps_better(tile, rect, cut) && task_.allows(rect) && (work <= most_work || cut.growth > 1.6) &&
                (!pace_ || pace_->allows(rect, cut));
     }
@@ -131,7 +122,8 @@ private:
         if (!fits(tile)) {
             throw gpu::DeviceError("a step needs more of the picture at once than the GPU's memory allows");
         }
-        if (!scheduler_.adapter().software() && task_.plan.work(rect) > 4 * most_work_at_once(scheduler_.adapter())) {
+        if (!scheduler_.adapter().software() &&
+            task_.plan.work(rect) > 4 * gpu::most_work_at_once(scheduler_.adapter())) {
             throw gpu::DeviceError("these steps would keep the GPU busy for so long at a time that it might be reset");
         }
         tile.submit(scheduler_, scheduler_.slot(index), kernels_, tile.device_bytes() > lane.primed_bytes);

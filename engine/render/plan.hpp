@@ -62,7 +62,8 @@ struct PlanOptions {
 /// Renders the whole of a plan from the full-size source, in float.
 using Sampler = std::function<Image(const Plan&)>;
 
-Plan make_plan(const io::Picture& source, const filters::Recipe& recipe, const PlanOptions& options,
+/// None of the steps that are on may be a network.
+Plan make_plan(const io::Picture& source, std::span<const filters::Step> recipe, const PlanOptions& options,
                const Sampler& sampler);
 
 /// At full scale. Throws an Error if a step would exceed the pixel limit.

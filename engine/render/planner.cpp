@@ -20,6 +20,13 @@ struct Stage {
 Size size_after(const Step& step, Size input) {
     const Filter& filter = step.filter();
     try {
+        if (const std::optional<nn::PictureJob> job = step.network()) {
+            if (job->meaning == nn::Meaning::scores) {
+                throw Error(job->name + " is a classifier and makes no picture");
+            }
+            check_size(double(input.width) * job->scale(), double(input.height) * job->scale());
+            return input.scaled(job->scale());
+        }
         return filter.output_size != nullptr ? filter.output_size(step.settings(), input) : input;
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", filter.name, error.what()));
@@ -126,7 +133,8 @@ Image sample_input(const io::Picture& source, std::span<const Stage> earlier, Si
 
 } // namespace
 
-Plan make_plan(const io::Picture& source, const Recipe& recipe, const PlanOptions& options, const Sampler& sampler) {
+Plan make_plan(const io::Picture& source, std::span<const Step> recipe, const PlanOptions& options,
+               const Sampler& sampler) {
     std::vector<Stage> stages;
     Size size = source.pixels.size();
     io::Profile profile = source.profile;

@@ -1,5 +1,6 @@
 #include "engine/filters/preset.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/models.hpp"
 #include "tests/support/rendering.hpp"
 
 #include <nlohmann/json.hpp>
@@ -18,9 +19,10 @@ void write(const Recipe& steps, const std::string& file) {
 TEST(Preset, KeepsEverySettingOfEveryFilter) {
     const Folder folder;
     Recipe steps =
-        recipe({"lut:file=" + folder.write("a.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"), "hue:degrees=0.1234567890123"});
+        recipe({"lut:file=" + folder.write("a.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"), "hue:degrees=0.1234567890123",
+                "model:range=255,mean=1 2 3,file=" + folder.write("net.onnx", to_onnx(mean_color_classifier()))});
     for (const filters::Filter& filter : filters::registry()) {
-        if (filter.name != "lut") {
+        if (filter.name != "lut" && filter.name != "model") {
             filters::append(steps, example_with_file(filter));
         }
     }

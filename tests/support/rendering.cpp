@@ -1,6 +1,7 @@
 #include "tests/support/rendering.hpp"
 
 #include "tests/support/files.hpp"
+#include "tests/support/models.hpp"
 
 namespace lorikeet::render {
 
@@ -38,6 +39,12 @@ filters::Step example_with_file(const filters::Filter& filter) {
                                                                           part(81) * 0.5 + part(1) * 0.5,
                                                                           part(1) * part(1), 1};
                                                          })));
+    }
+    if (filter.name == "model") {
+        // It has no bias, so that any range gives a picture.
+        GraphWriter g({1, 3, 48, 48});
+        return model_step(std::move(g).finish(
+            g.node("Conv", {GraphWriter::input, g.random({3, 3, 3, 3}, -0.1F, 0.17F)}, {{"pads", Integers(4, 1)}})));
     }
     if (filter.name == "overlay") {
         return filters::example_step(filter, source_folder() / "assets/icons/lorikeet.png");

@@ -119,7 +119,7 @@ void TimingPanel::set_figure(const char* name, const QString& text) {
 void TimingPanel::show_timing(const jobs::Timing& timing) {
     figures_->setEnabled(true);
     bars_->set_timing(timing);
-    const bool emulated = timing.cpu_label == render::Renderer::shader_on_cpu_label;
+    const bool emulated = timing.cpu_label == render::shader_on_cpu_label;
     set_figure("cpu", milliseconds(timing.cpu_ms) + (emulated ? tr(" (shader on CPU)") : ""));
     set_figure("upload", milliseconds(timing.upload_ms));
     set_figure("compute", milliseconds(timing.gpu_ms));

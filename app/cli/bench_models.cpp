@@ -1,0 +1,112 @@
+#include "app/cli/bench_report.hpp"
+#include "app/cli/commands.hpp"
+#include "engine/core/text.hpp"
+#include "engine/jobs/model_benchmark.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::cli {
+namespace {
+
+using Side = std::optional<jobs::ModelSide>;
+
+struct LayerRow {
+    std::string name;
+    std::optional<double> cpu_ms;
+    std::optional<double> gpu_ms;
+};
+
+/// Neighbours of one name become one, since a GPU runs some layers in two parts.
+std::vector<LayerRow> layer_rows(const jobs::ModelTiming& timing) {
+    std::vector<LayerRow> rows;
+    for (const auto& [side, column] :
+         {std::pair(timing.on_cpu, &LayerRow::cpu_ms), std::pair(timing.on_gpu, &LayerRow::gpu_ms)}) {
+        std::size_t next = 0;
+        for (const auto& [name, milliseconds] : side.value_or(jobs::ModelSide()).layers) {
+            next += next == 0 || rows[next - 1].name != name ? 1 : 0;
+            rows.resize(std::max(rows.size(), next), {name});
+            rows[next - 1].*column = (rows[next - 1].*column).value_or(0) + milliseconds;
+        }
+    }
+    return rows;
+}
+
+Json row_json(const jobs::ModelTiming& timing) {
+    Json row = to_json(timing);
+    row["input_shape"] = timing.input;
+    row["precision"] = precision_name(timing.used_fp16);
+    row["load_ms"] = timing.load_ms;
+    for (const auto& [prefix, side] : {std::pair("cpu", timing.on_cpu), std::pair("gpu", timing.on_gpu)}) {
+        row[fmt::format("{}_first_run_ms", prefix)] = side ? Json(side->first_run_ms) : Json();
+        row[fmt::format("{}_peak_memory", prefix)] = side ? Json(side->peak_memory) : Json();
+    }
+    row["layers"] = Json::array();
+    for (const LayerRow& layer : layer_rows(timing)) {
+        row["layers"].push_back(
+            {{"name", layer.name}, {"cpu_ms", or_null(layer.cpu_ms)}, {"gpu_ms", or_null(layer.gpu_ms)}});
+    }
+    return row;
+}
+
+template <class... Cells>
+void print_columns(const Cells&... cells) {
+    print_result(fmt::format("{:>8} {:>9} {:>6} {:>9} {:>9} {:>10} {:>6} {:>9} {:>8}  {}", cells...));
+}
+
+void print_table(const std::vector<jobs::ModelTiming>& timings) {
+    for (const jobs::ModelTiming& timing : timings) {
+        print_result("");
+        print_result(fmt::format("{:>9} {:>9}  layers of {}", "CPU", "GPU", timing.name));
+        for (const LayerRow& layer : layer_rows(timing)) {
+            print_result(fmt::format("{:>9} {:>9}  {}", time_text(layer.cpu_ms), time_text(layer.gpu_ms), layer.name));
+        }
+    }
+    const auto mebibytes = [](const Side& side) {
+        return side ? std::to_string(divide_up(side->peak_memory, mebibyte)) : "-";
+    };
+    print_result("");
+    print_columns("", "", "CPU", "GPU", "GPU", "GPU", "GPU", "GPU", "", "");
+    print_columns("load", "CPU", "MiB", "first run", "compute", "end to end", "MiB", "precision", "diff", "network");
+    for (const jobs::ModelTiming& t : timings) {
+        print_columns(time_text(t.load_ms), time_text(t.cpu_ms), mebibytes(t.on_cpu),
+                      t.on_gpu ? time_text(t.on_gpu->first_run_ms) : "-", time_text(t.gpu_ms),
+                      time_text(t.end_to_end_ms), mebibytes(t.on_gpu), t.on_gpu ? precision_name(t.used_fp16) : "-",
+                      t.max_diff ? fmt::format("{:.2g}", *t.max_diff) : "-",
+                      fmt::format("{} on {}", t.name, nn::to_text(t.input)));
+    }
+}
+
+} // namespace
+
+ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
+                           std::optional<Size> size, bool with_cpu, const CommonArguments& common) {
+    std::vector<jobs::NamedModel> models;
+    std::ranges::transform(files, std::back_inserter(models), jobs::NamedModel::of_file);
+    if (!common.json) {
+        print_devices(renderer.choice().adapter);
+        print_result("Medians in ms, and peak memory; the largest difference is absolute");
+    }
+    ExitStatus status = all_done;
+    std::vector<jobs::ModelTiming> timings;
+    for (const jobs::NamedModel& model : models.empty() ? jobs::built_in_models() : models) {
+        try {
+            timings.push_back(jobs::measure_model(renderer, model, size, {.cpu = with_cpu}));
+            std::ranges::for_each(timings.back().warnings, print_message);
+        } catch (const Error& error) {
+            print_message(dynamic_cast<const FileError*>(&error) != nullptr ? error.what()
+                                                                            : model.name + ": " + error.what());
+            status = some_failed;
+        }
+    }
+    if (common.json) {
+        Json report = devices_json(renderer.choice().adapter);
+        report["rows"] = Json::array();
+        std::ranges::transform(timings, std::back_inserter(report["rows"]), row_json);
+        print_json(report);
+    } else if (!timings.empty()) {
+        print_table(timings);
+    }
+    return status;
+}
+
+} // namespace lorikeet::cli

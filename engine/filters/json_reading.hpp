@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/filters/param.hpp"
+
+#include <nlohmann/json.hpp>
+
+/// For the JSON files that users write: presets and model descriptions. Failures are Error.
+namespace lorikeet::filters {
+
+using Json = nlohmann::json;
+
+/// An object with this `version`. Comments are allowed; a key given twice is not. `what` is "preset", say.
+Json parse_versioned(std::string_view text, std::string_view what, int version);
+
+/// A misspelt key would otherwise be lost without a word.
+void check_keys(const Json& object, const std::vector<std::string>& known);
+
+/// `otherwise` stands in for a missing member, and sets the type that it must have.
+Json member(const Json& object, const char* key, const Json& otherwise);
+
+/// Throws a UsageError that says what `param` accepts.
+Value to_value(const Param& param, const Json& json);
+
+} // namespace lorikeet::filters

@@ -1,0 +1,112 @@
+#include "engine/nn/cpu/cpu_executable.hpp"
+
+#include "engine/core/parallel.hpp"
+#include "engine/core/stopwatch.hpp"
+#include "engine/nn/cpu/kernels.hpp"
+#include "engine/nn/program/memory_plan.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lorikeet::nn {
+namespace {
+
+void make_opaque(const Buffer& buffer, std::byte* pixels) {
+    with_sample_type(Depth(int(buffer.storage) - int(Storage::pixels8)), [&]<class Sample>(Sample) {
+        std::fill_n(reinterpret_cast<Sample*>(pixels), buffer.count, full_scale<Sample>);
+    });
+}
+
+class CpuExecutable final : public Executable {
+public:
+    CpuExecutable(Program program, std::size_t budget) : Executable(std::move(program)) {
+        const gpu::ArenaLayout layout = plan_memory(program_);
+        memory_ = layout.size;
+        for (const auto* const ports : {&program_.inputs, &program_.outputs}) {
+            for (const Value& value : *ports) {
+                memory_ += program_.buffers[value.buffer].bytes();
+            }
+        }
+        if (memory_ > budget) {
+            throw TooLarge(memory_, budget);
+        }
+        arena_ = heap()->allocate(layout.size);
+        for (std::size_t i = 0; i < program_.buffers.size(); ++i) {
+            const auto& constant = program_.buffers[i].constant;
+            // Constants are only ever read.
+            addresses_.push_back(constant ? reinterpret_cast<std::byte*>(const_cast<float*>(constant->floats().data()))
+                                          : arena_->bytes().data() + layout.offsets[i]);
+        }
+        make_kernels();
+    }
+
+    [[nodiscard]] std::size_t memory() const override { return memory_; }
+
+    std::shared_ptr<Block> port(std::size_t lane, const Value& value) override {
+        std::shared_ptr<Block>& block = lanes_.at(lane).ports[value.buffer];
+        if (!block) {
+            const Buffer& buffer = program_.buffers[value.buffer];
+            block = heap()->allocate(buffer.bytes());
+            if (holds_pixels(buffer.storage)) {
+                make_opaque(buffer, block->bytes().data());
+            }
+        }
+        return block;
+    }
+
+    void start(std::size_t lane, const std::stop_token& stop) override {
+        for (const auto* const ports : {&program_.inputs, &program_.outputs}) {
+            for (const Value& value : *ports) {
+                addresses_[value.buffer] = port(lane, value)->bytes().data();
+            }
+        }
+        RunTimes& times = lanes_.at(lane).times = {};
+        for (std::size_t i = 0; i < kernels_.size(); ++i) {
+            throw_if_stopped(stop);
+            const Stopwatch watch;
+            kernels_[i](tails_[i]);
+            times.compute_ms += times.layer_ms.emplace_back(watch.milliseconds());
+        }
+    }
+
+    RunTimes finish(std::size_t lane) override { return lanes_.at(lane).times; }
+
+private:
+    struct Lane {
+        std::map<std::size_t, std::shared_ptr<Block>> ports;
+        RunTimes times;
+    };
+
+    void make_kernels() {
+        kernels_.resize(program_.layers.size());
+        std::vector<std::size_t> weight_bytes(kernels_.size());
+        parallel_for(int(kernels_.size()), [&](int i) {
+            const Layer& layer = program_.layers[i];
+            if (!std::holds_alternative<Convolution>(layer.head)) {
+                kernels_[i] = patch_kernel(layer);
+            } else {
+                kernels_[i] =
+                    (suits_winograd(layer) ? winograd_kernel : convolution_kernel)(program_, layer, weight_bytes[i]);
+            }
+        });
+        memory_ += std::reduce(weight_bytes.begin(), weight_bytes.end());
+        for (const Layer& layer : program_.layers) {
+            tails_.emplace_back(program_, layer, addresses_);
+        }
+    }
+
+    std::size_t memory_ = 0;
+    std::shared_ptr<Block> arena_;
+    Addresses addresses_;
+    std::vector<CpuKernel> kernels_;
+    std::vector<Tail> tails_;
+    std::array<Lane, lane_count> lanes_;
+};
+
+} // namespace
+
+std::unique_ptr<Executable> compile_for_cpu(Program program, std::size_t budget) {
+    return std::make_unique<CpuExecutable>(std::move(program), budget);
+}
+
+} // namespace lorikeet::nn

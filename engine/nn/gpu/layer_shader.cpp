@@ -1,0 +1,200 @@
+#include "engine/nn/gpu/layer_shader.hpp"
+
+#include "engine/nn/cpu/arithmetic.hpp"
+#include "engine/nn/gpu/weight_packing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lorikeet::nn {
+namespace {
+
+/// As in shaders/nn/layer.glsl.
+enum class Access : std::uint8_t { together, same, apart };
+
+std::string_view name_of(Op op) {
+#define LORIKEET_TEXT(name, arity) #name,
+    constexpr std::array names{"", "", "", LORIKEET_FUNCTIONS(LORIKEET_TEXT)};
+#undef LORIKEET_TEXT
+    return names.at(std::size_t(op));
+}
+
+/// `step` is how far a kernel moves the view beside its loops.
+Access access_of(const View& view, std::int64_t step = 0) {
+    const auto aligned = [](std::int64_t number) { return number % 4 == 0; };
+    if (view.strides.back() == 0) {
+        return Access::same;
+    }
+    const bool together = view.strides.back() == 1 && aligned(view.offset) && aligned(step) &&
+                          std::all_of(view.strides.begin(), view.strides.end() - 1, aligned);
+    return together ? Access::together : Access::apart;
+}
+
+class ShaderWriter {
+public:
+    ShaderWriter(const Program& program, const Layer& layer, const Tiling& tiling, const Arithmetic& arithmetic)
+        : program_(program), layer_(layer), tiling_(tiling), arithmetic_(arithmetic), loops_(loops_of(layer)) {}
+
+    LayerShader write() && {
+        const std::string_view kernel = std::visit([&](const auto& head) { return describe(head); }, layer_.head);
+        for (std::size_t slot = first_operand_slot; slot < loops_.size(); ++slot) {
+            read(slot, access_of(loops_[slot]));
+        }
+        describe_loops();
+        shader_.source =
+            fmt::format("{}#include \"nn/extensions.glsl\"\n{}#include \"nn/layer.glsl\"\n"
+                        "#include \"nn/arithmetic.glsl\"\n{}{}#include \"nn/writer.glsl\"\n#include \"nn/{}.glsl\"\n",
+                        defines_, moving_loops(), readers_, tail(), kernel);
+        return std::move(shader_);
+    }
+
+private:
+    void define(std::string_view name, const auto& value) { defines_ += fmt::format("#define {} {}\n", name, value); }
+
+    void set_counts(std::initializer_list<std::int64_t> counts) {
+        std::ranges::copy(counts, shader_.numbers.counts.begin());
+    }
+
+    [[nodiscard]] Storage storage_in(std::size_t slot) const { return program_.buffers[loops_[slot].buffer].storage; }
+
+    void read(std::size_t slot, Access access) {
+        shader_.buffers[slot] = loops_[slot].buffer;
+        access = lanes_ == 1 ? Access::same : access;
+        readers_ += fmt::format("#define SLOT {}\n#define STORAGE {}\n#define ACCESS {}\n#include \"nn/reader.glsl\"\n",
+                                slot, int(storage_in(slot)), int(access));
+    }
+
+    void define_combining(Combine combine) {
+        define("COMBINE", std::array{"op_add", "op_multiply", "op_min", "op_max"}.at(std::size_t(combine)));
+        define("IDENTITY", fmt::format("{:#x}u", std::bit_cast<std::uint32_t>(identity_of(combine))));
+    }
+
+    /// Each of these returns the name of the kernel's file.
+    static std::string_view describe(std::monostate) { return "map"; }
+
+    std::string_view describe(const Reduction& reduction) {
+        define_combining(reduction.combine);
+        define("HAS_FACTOR", int(reduction.factor.has_value()));
+        set_counts({reduction.count, reduction.source.step, reduction.factor ? reduction.factor->step : 0});
+        read(source_slot, access_of(loops_[source_slot], reduction.source.step));
+        if (reduction.factor) {
+            read(second_slot, access_of(loops_[second_slot], reduction.factor->step));
+        }
+        return "reduce";
+    }
+
+    std::string_view describe(const Resampling& resampling) {
+        define_combining(resampling.combine);
+        set_counts({taps_each(resampling, 0), taps_each(resampling, 1)});
+        lanes_ = loops_[second_slot].strides.back() == 0 && loops_[third_slot].strides.back() == 0 ? 4 : 1;
+        const auto stride = [&](const Taps& taps) { return resampling.source.strides[taps.axis]; };
+        read(source_slot,
+             access_of(loops_[source_slot], stride(resampling.axes.front()) | stride(resampling.axes.back())));
+        return "resample";
+    }
+
+    std::string_view describe(const Convolution& c) {
+        Shape slice = layer_.target.shape;
+        slice[0] = c.source.shape[0];
+        const auto unit = std::bit_cast<std::int32_t>(tiling_.on_matrices() ? unit_of_halves(program_, c) : 1.0F);
+        set_counts({c.source.shape[2], c.source.shape[3], c.columns.pad, c.rows.pad, slice[0], tiling_.slices, unit});
+        loops_[source_slot] = transposed(c.source, channels_last(4));
+        read(source_slot, has_aligned_channels(c, 4) ? Access::together : Access::apart);
+        define("SOURCE_TOGETHER", int(has_aligned_channels(c, 4)));
+        define("SOURCE_IN_EIGHTS", int(has_aligned_channels(c, 8) && storage_in(source_slot) == Storage::f16));
+        define("INPUTS", c.source.shape[1]);
+        define("OUTPUTS", slice[1]);
+        define("PADDED_OUTPUTS", round_up<std::int64_t>(slice[1], tiling_.outputs));
+        define("KERNEL_ROWS", c.rows.length);
+        define("KERNEL_COLUMNS", c.columns.length);
+        define("KERNEL_STRIDE", fmt::format("ivec2({}, {})", c.columns.stride, c.rows.stride));
+        define("DILATION", fmt::format("ivec2({}, {})", c.columns.dilation, c.rows.dilation));
+        define("TILE_PIXELS", tiling_.pixels);
+        define("TILE_OUTPUTS", tiling_.outputs);
+        define("TILE_DEPTH", tiling_.depth);
+        if (tiling_.on_matrices()) {
+            define("TEAM_SIZE", arithmetic_.team_size);
+            define("TEAM_ROWS", tiling_.rows);
+            define("TEAM_COLUMNS", tiling_.columns);
+            define("STAGE_SIZE", tiling_.stage_size());
+        } else {
+            define("VECTORS", tiling_.columns);
+        }
+        shader_.workgroups = c.depthwise ? 0 : tiling_.workgroups(slice) * tiling_.slices;
+        constexpr std::array kernels{"depthwise", "product_portable", "product_matrices", "patch_matrices"};
+        return kernels.at(std::size_t(tiling_.kernel));
+    }
+
+    void describe_loops() {
+        const View& target = loops_[target_slot];
+        const bool whole_vectors = lanes_ == 4 && target.shape.back() % 4 == 0 && access_of(target) == Access::together;
+        shader_.buffers[target_slot] = target.buffer;
+        define("TARGET_STORAGE", int(storage_in(target_slot)));
+        define("TARGET_ACCESS", int(whole_vectors ? Access::together : Access::apart));
+        define("RANK", target.rank());
+        define("LANES", lanes_);
+        define("THREADS", tiling_.threads);
+        define("USES_HALVES", int(arithmetic_.halves));
+        define("MATRICES", int(tiling_.on_matrices() ? arithmetic_.matrices : gpu::Matrices::none));
+        std::ranges::copy(target.shape, shader_.numbers.lengths.begin());
+        for (std::size_t slot = 0; slot < loops_.size(); ++slot) {
+            std::ranges::copy(loops_[slot].strides, shader_.numbers.places.at(slot).strides.begin());
+            shader_.numbers.places.at(slot).offset[0] = std::int32_t(loops_[slot].offset);
+        }
+        if (shader_.workgroups == 0) {
+            const std::int64_t inner = target.shape.back();
+            shader_.workgroups =
+                divide_up<std::int64_t>(target.count() / inner * divide_up(inner, lanes_), tiling_.threads);
+        }
+    }
+
+    /// For each slot, a bit for each loop that moves it. The others cost no arithmetic.
+    [[nodiscard]] std::string moving_loops() const {
+        std::array<unsigned, slot_count> masks{};
+        for (std::size_t slot = 0; slot < loops_.size(); ++slot) {
+            for (std::size_t loop = 0; loop < loops_[slot].rank(); ++loop) {
+                masks.at(slot) |= loops_[slot].strides[loop] != 0 ? 1U << loop : 0;
+            }
+        }
+        return fmt::format("const int MOVING_LOOPS[] = {{{}}};\n", fmt::join(masks, ", "));
+    }
+
+    std::string tail() {
+        std::string body;
+        for (std::size_t i = 0; i < layer_.tail.size(); ++i) {
+            const Instruction& instruction = layer_.tail[i];
+            std::string value = "head";
+            if (instruction.op == Op::operand) {
+                value = fmt::format("read_{}()", first_operand_slot + instruction.arguments[0]);
+            } else if (instruction.op == Op::literal) {
+                shader_.numbers.literals.at(i) = instruction.literal;
+                value = fmt::format("vec4(literals[{}][{}])", i / 4, i % 4);
+            } else if (instruction.op != Op::head) {
+                value = fmt::format("op_{}(v{})", name_of(instruction.op),
+                                    fmt::join(std::span(instruction.arguments).first(arity(instruction.op)), ", v"));
+            }
+            body += fmt::format("    vec4 v{} = {};\n", i, value);
+        }
+        return fmt::format("vec4 tail(vec4 head) {{\n{}    return v{};\n}}\n", body, layer_.tail.size() - 1);
+    }
+
+    const Program& program_;
+    const Layer& layer_;
+    const Tiling& tiling_;
+    const Arithmetic& arithmetic_;
+    std::vector<View> loops_;
+    std::int64_t lanes_ = 4;
+    std::string defines_;
+    std::string readers_;
+    LayerShader shader_;
+};
+
+} // namespace
+
+LayerShader make_shader(const Program& program, const Layer& layer, const Tiling& tiling,
+                        const Arithmetic& arithmetic) {
+    return ShaderWriter(program, layer, tiling, arithmetic).write();
+}
+
+} // namespace lorikeet::nn

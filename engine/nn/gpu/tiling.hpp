@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/gpu/device.hpp"
+#include "engine/nn/program/program.hpp"
+
+namespace lorikeet::nn {
+
+/// How a GPU does a network's arithmetic.
+struct Arithmetic {
+    /// Whether what convolutions read is stored in fp16. Sums are always fp32.
+    bool halves = false;
+    /// Only with `halves`.
+    gpu::Matrices matrices = gpu::Matrices::none;
+    /// The invocations that share a matrix.
+    int team_size = 0;
+
+    bool operator==(const Arithmetic&) const = default;
+};
+
+/// Each is a file in shaders/nn.
+enum class ConvolutionKernel : std::uint8_t { depthwise, product_portable, product_matrices, patch_matrices };
+
+/// How a convolution is shared out among workgroups. The shaders explain the terms.
+struct Tiling {
+    ConvolutionKernel kernel = ConvolutionKernel::depthwise;
+    int threads = 128;
+    int pixels = 1;
+    int outputs = 4;
+    int depth = 1;
+    /// For the portable kernel, vectors of four outputs in an invocation; for the others, matrices in a team.
+    int rows = 1;
+    int columns = 1;
+    int slices = 1;
+
+    [[nodiscard]] bool on_matrices() const { return kernel >= ConvolutionKernel::product_matrices; }
+    /// In 16-byte elements.
+    [[nodiscard]] int stage_size() const;
+    /// For one slice of a target of this shape.
+    [[nodiscard]] std::int64_t workgroups(const Shape& target) const;
+};
+
+/// Whether a convolution has enough products for fp16 to pay. The first of a network has not, and so sees the picture
+/// in full precision. Nor have the thin layers of mobile networks, which are the most hurt by rounding.
+bool wants_halves(const Convolution& convolution);
+
+/// Whether a kernel can read `count` channels of the source in one aligned load.
+bool has_aligned_channels(const Convolution& convolution, std::int64_t count);
+
+Tiling choose_tiling(const Program& program, const Layer& layer, const Arithmetic& arithmetic,
+                     const gpu::Limits& limits);
+
+} // namespace lorikeet::nn

@@ -1,0 +1,197 @@
+#include "engine/nn/model/onnx_file.hpp"
+
+#include "engine/core/files.hpp"
+#include "engine/core/text.hpp"
+
+#include <fmt/format.h>
+#include <onnx/onnx_pb.h>
+
+#include <algorithm>
+#include <climits>
+
+namespace lorikeet::nn {
+namespace fs = std::filesystem;
+namespace {
+
+/// Many tensors can name the same bytes of an external file, so the size of the files is no bound.
+constexpr std::int64_t most_weights = 500'000'000;
+
+/// The low `width` bytes of each number, which is how the fields that are wider than their type hold it.
+template <class Field>
+std::string narrowed(const Field& numbers, std::size_t width) {
+    std::string bytes;
+    for (const auto number : numbers) {
+        bytes.append(reinterpret_cast<const char*>(&number), std::min(width, sizeof(number)));
+    }
+    return bytes;
+}
+
+bool is_onnx_domain(const std::string& domain) {
+    return domain.empty() || domain == "ai.onnx";
+}
+
+class Reader {
+public:
+    explicit Reader(const fs::path& file) : folder_(fs::canonical(fs::absolute(file).parent_path())) {}
+
+    Graph read(const onnx::ModelProto& model) && {
+        const auto opset =
+            std::ranges::find_if(model.opset_import(), is_onnx_domain, &onnx::OperatorSetIdProto::domain);
+        if (!model.has_graph() || opset == model.opset_import().end()) {
+            throw Error("is not a whole ONNX model: it has no graph or no opset");
+        }
+        graph_.opset = int(std::clamp<std::int64_t>(opset->version(), 0, INT_MAX));
+        for (const onnx::TensorProto& tensor : model.graph().initializer()) {
+            graph_.constants[tensor.name()] = read_tensor(tensor);
+        }
+        for (const onnx::ValueInfoProto& input : model.graph().input()) {
+            // Older files list their weights as inputs too.
+            if (!graph_.constants.contains(input.name())) {
+                graph_.inputs.push_back(read_input(input));
+            }
+        }
+        for (const onnx::ValueInfoProto& output : model.graph().output()) {
+            graph_.outputs.push_back(output.name());
+        }
+        for (const onnx::NodeProto& node : model.graph().node()) {
+            graph_.nodes.push_back(read_node(node));
+        }
+        return std::move(graph_);
+    }
+
+    Tensor read(const onnx::TensorProto& tensor) && { return read_tensor(tensor); }
+
+private:
+    static Input read_input(const onnx::ValueInfoProto& info) {
+        if (!info.type().has_tensor_type()) {
+            throw Error(fmt::format("its input '{}' is not a tensor", info.name()));
+        }
+        const onnx::TypeProto::Tensor& type = info.type().tensor_type();
+        Input input{.name = info.name(), .kind = kind_of(onnx_encoding(type.elem_type()))};
+        if (type.has_shape()) {
+            input.shape.emplace();
+            for (const auto& dimension : type.shape().dim()) {
+                input.shape->push_back(dimension.has_dim_value() && dimension.dim_value() >= 0 ? dimension.dim_value()
+                                                                                               : -1);
+            }
+        }
+        return input;
+    }
+
+    Node read_node(const onnx::NodeProto& proto) {
+        Node node{.type = is_onnx_domain(proto.domain()) ? proto.op_type() : proto.domain() + "." + proto.op_type(),
+                  .inputs = {proto.input().begin(), proto.input().end()},
+                  .outputs = {proto.output().begin(), proto.output().end()},
+                  .name = proto.name()};
+        for (const onnx::AttributeProto& attribute : proto.attribute()) {
+            node.attributes[attribute.name()] = read_attribute(attribute);
+        }
+        return node;
+    }
+
+    Attribute read_attribute(const onnx::AttributeProto& attribute) {
+        switch (attribute.type()) {
+        case onnx::AttributeProto::INT:
+            return attribute.i();
+        case onnx::AttributeProto::FLOAT:
+            return attribute.f();
+        case onnx::AttributeProto::INTS:
+            return std::vector<std::int64_t>(attribute.ints().begin(), attribute.ints().end());
+        case onnx::AttributeProto::FLOATS:
+            return std::vector<float>(attribute.floats().begin(), attribute.floats().end());
+        case onnx::AttributeProto::TENSOR:
+            return read_tensor(attribute.t());
+        default:
+            return attribute.s(); // Subgraphs too: only operators that are refused have them.
+        }
+    }
+
+    Tensor read_tensor(const onnx::TensorProto& tensor) {
+        const Shape shape(tensor.dims().begin(), tensor.dims().end());
+        const Encoding encoding = onnx_encoding(tensor.data_type());
+        weights_ += element_count(shape);
+        if (weights_ > most_weights) {
+            throw Error(fmt::format("it declares too many weights; the limit is {}", most_weights));
+        }
+        if (tensor.data_location() == onnx::TensorProto::EXTERNAL) {
+            return read_external(tensor, shape, encoding);
+        }
+        if (tensor.has_raw_data()) {
+            return decode(shape, encoding, tensor.raw_data());
+        }
+        const std::size_t width = bytes_of(encoding);
+        return decode(shape, encoding,
+                      narrowed(tensor.float_data(), width) + narrowed(tensor.double_data(), width) +
+                          narrowed(tensor.int32_data(), width) + narrowed(tensor.int64_data(), width) +
+                          narrowed(tensor.uint64_data(), width));
+    }
+
+    Tensor read_external(const onnx::TensorProto& tensor, const Shape& shape, Encoding encoding) {
+        std::map<std::string, std::string> entries{{"offset", "0"}};
+        for (const onnx::StringStringEntryProto& entry : tensor.external_data()) {
+            entries[entry.key()] = entry.value();
+        }
+        const fs::path file = fs::weakly_canonical(folder_ / to_path(entries["location"]));
+        if (std::ranges::mismatch(folder_, file).in1 != folder_.end()) {
+            throw Error(fmt::format("its weights in '{}' are outside the model's own folder", entries["location"]));
+        }
+        if (std::ranges::find(graph_.data_files, file) == graph_.data_files.end()) {
+            graph_.data_files.push_back(file);
+        }
+        const platform::Mapping mapping = map_input(file);
+        const double offset = parse_number(entries["offset"]).value_or(-1);
+        const std::size_t length = std::size_t(element_count(shape)) * bytes_of(encoding);
+        if (offset < 0 || offset + double(length) > double(mapping.bytes().size())) {
+            throw Error(fmt::format("its weights in '{}' are cut short", entries["location"]));
+        }
+        return decode(shape, encoding, mapping.bytes().substr(std::size_t(offset), length));
+    }
+
+    fs::path folder_;
+    Graph graph_;
+    std::int64_t weights_ = 0;
+};
+
+template <class Proto>
+auto read_message(const fs::path& file, std::string_view what) {
+    const platform::Mapping mapping = map_input(file);
+    const std::string_view bytes = mapping.bytes();
+    try {
+        if (bytes.starts_with("version https://git-lfs")) {
+            throw Error("is only a Git LFS pointer; fetch the file itself with 'git lfs pull'");
+        }
+        Proto message;
+        if (bytes.size() > INT_MAX || !message.ParseFromArray(bytes.data(), int(bytes.size()))) {
+            throw Error(fmt::format("is not an ONNX {}, or is cut short", what));
+        }
+        return Reader(file).read(message);
+    } catch (const Error& error) {
+        throw FileError(file, error.what());
+    }
+}
+
+} // namespace
+
+Graph read_onnx(const fs::path& file) {
+    return read_message<onnx::ModelProto>(file, "model");
+}
+
+Tensor read_onnx_tensor(const fs::path& file) {
+    return read_message<onnx::TensorProto>(file, "tensor");
+}
+
+Encoding onnx_encoding(std::int64_t type) {
+    using enum Encoding;
+    using Proto = onnx::TensorProto;
+    static const std::map<std::int64_t, Encoding> known{
+        {Proto::FLOAT, f32},   {Proto::FLOAT16, f16}, {Proto::BFLOAT16, bf16}, {Proto::DOUBLE, f64},
+        {Proto::INT8, i8},     {Proto::INT16, i16},   {Proto::INT32, i32},     {Proto::INT64, i64},
+        {Proto::UINT8, u8},    {Proto::UINT16, u16},  {Proto::UINT32, u32},    {Proto::UINT64, u64},
+        {Proto::BOOL, boolean}};
+    if (!known.contains(type)) {
+        throw Error(fmt::format("tensors of ONNX's type {} are not supported", type));
+    }
+    return known.at(type);
+}
+
+} // namespace lorikeet::nn

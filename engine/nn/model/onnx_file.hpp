@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/nn/model/graph.hpp"
+
+namespace lorikeet::nn {
+
+/// Only parses: the graph may still be cyclic, or use any operator. Throws FileError.
+Graph read_onnx(const std::filesystem::path& file);
+
+/// A tensor in a .pb file, which is how ONNX models come with test data. Throws FileError.
+Tensor read_onnx_tensor(const std::filesystem::path& file);
+
+/// For one of ONNX's numbers for a type. Throws an Error for text, complex numbers and floats of under 16 bits.
+Encoding onnx_encoding(std::int64_t type);
+
+} // namespace lorikeet::nn

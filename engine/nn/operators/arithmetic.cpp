@@ -1,0 +1,135 @@
+#include "engine/nn/model/onnx_file.hpp"
+#include "engine/nn/operators/operators.hpp"
+
+namespace lorikeet::nn {
+namespace {
+
+/// Before opset 7, an attribute could say where the second input lines up with the first.
+Value second_input(Call& c) {
+    if (c.opset >= 7 || !c.has_attribute("axis")) {
+        return c[1];
+    }
+    Shape shape = c[1].shape;
+    shape.resize(std::max(shape.size(), c[0].rank() - to_axis(c.integer("axis", 0), c[0].rank())), 1);
+    return c.builder.reshape(c[1], shape);
+}
+
+Operator unary(Op op) {
+    return {[op](Call& c) { return c.builder.map(op, {c[0]}); }};
+}
+
+Operator binary(Op op) {
+    return {[op](Call& c) { return c.builder.map(op, {c[0], second_input(c)}); }};
+}
+
+Operator swapped(Op op) {
+    return {[op](Call& c) { return c.builder.map(op, {second_input(c), c[0]}); }};
+}
+
+Value chain(Call& c, Op op) {
+    Value result = c[0];
+    for (std::size_t i = 1; c.has(i); ++i) {
+        result = c.builder.map(op, {result, c[i]});
+    }
+    return result;
+}
+
+Operator variadic(Op op) {
+    return {[op](Call& c) { return chain(c, op); }};
+}
+
+Value cast(Builder& b, Value x, Kind kind) {
+    if (kind == Kind::boolean && x.kind != kind) {
+        return b.map(Op::equal, b.map(Op::equal, x, 0), 0);
+    }
+    const bool truncates = kind == Kind::integer && x.kind == Kind::real;
+    x.kind = kind;
+    return truncates ? b.map(Op::trunc, {x}) : x;
+}
+
+Value quotient(Call& c, Op rounding) {
+    // Left an integer until it is rounded, because a real would be stored as a float in between.
+    return c.builder.map(rounding, {c.builder.map(Op::divide, {c[0], second_input(c)})});
+}
+
+Value divide(Call& c) {
+    return c[0].kind == Kind::real ? binary(Op::divide).lower(c) : quotient(c, Op::trunc);
+}
+
+Value modulo(Call& c) {
+    const Value whole_times = c.builder.map(Op::multiply, {quotient(c, c.flag("fmod") ? Op::trunc : Op::floor), c[1]});
+    return c.builder.map(Op::subtract, {c[0], whole_times});
+}
+
+Value power(Call& c) {
+    Builder& b = c.builder;
+    if (b.is_constant(c[1]) && c[1].count() == 1 && c[1].rank() <= c[0].rank() && c.numbers(1).front() == 2) {
+        return b.map(Op::multiply, {c[0], c[0]});
+    }
+    const Value result = b.map(Op::power, {c[0], second_input(c)});
+    return result.kind == Kind::real ? result : b.map(Op::round, {result});
+}
+
+Value sign(Call& c) {
+    Builder& b = c.builder;
+    const Value difference = b.map(Op::subtract, {b.map(Op::less, {b.scalar(0), c[0]}), b.map(Op::less, c[0], 0)});
+    return c[0].as(difference);
+}
+
+Value ceiling(Call& c) {
+    Builder& b = c.builder;
+    return b.map(Op::multiply, b.map(Op::floor, {b.map(Op::multiply, c[0], -1)}), -1);
+}
+
+Value dropout(Call& c) {
+    const bool trains = c.has(2) && c.numbers(2) != std::vector{0.0} && c.numbers(1) != std::vector{0.0};
+    require(!trains, "it drops values at random, as in training; export the model for inference");
+    c.further_outputs = {Value{broadcast(c.builder.scalar(1), c[0].shape), Kind::boolean}};
+    return c[0];
+}
+
+} // namespace
+
+Operators arithmetic_operators() {
+    return {
+        {"Abs", unary(Op::abs)},
+        {"Add", binary(Op::add)},
+        {"And", binary(Op::min)},
+        {"Cast", {[](Call& c) { return cast(c.builder, c[0], kind_of(onnx_encoding(c.integer("to", 0)))); }}},
+        {"CastLike", {[](Call& c) { return cast(c.builder, c[0], c[1].kind); }}},
+        {"Ceil", {ceiling}},
+        {"Cos", unary(Op::cos)},
+        {"Div", {divide}},
+        {"Dropout", {dropout, {1, 2}}},
+        {"Equal", binary(Op::equal)},
+        {"Erf", unary(Op::erf)},
+        {"Exp", unary(Op::exp)},
+        {"Floor", unary(Op::floor)},
+        {"Greater", swapped(Op::less)},
+        {"GreaterOrEqual", swapped(Op::at_most)},
+        {"Identity", {[](Call& c) { return c[0]; }}},
+        {"Less", binary(Op::less)},
+        {"LessOrEqual", binary(Op::at_most)},
+        {"Log", unary(Op::log)},
+        {"Max", variadic(Op::max)},
+        {"Mean", {[](Call& c) { return c.builder.map(Op::divide, chain(c, Op::add), double(c.node.inputs.size())); }}},
+        {"Min", variadic(Op::min)},
+        {"Mod", {modulo}},
+        {"Mul", binary(Op::multiply)},
+        {"Neg", {[](Call& c) { return c.builder.map(Op::multiply, c[0], -1); }}},
+        {"Not", {[](Call& c) { return c.builder.map(Op::equal, c[0], 0); }}},
+        {"Or", binary(Op::max)},
+        {"Pow", {power}},
+        {"Reciprocal", {[](Call& c) { return c.builder.map(Op::divide, {c.builder.scalar(1), c[0]}); }}},
+        {"Round", unary(Op::round)},
+        {"Sign", {sign}},
+        {"Sin", unary(Op::sin)},
+        {"Sqrt", unary(Op::sqrt)},
+        {"Sub", binary(Op::subtract)},
+        {"Sum", variadic(Op::add)},
+        {"Where", {[](Call& c) { return c.builder.map(Op::select, {c[0], c[1], c[2]}); }}},
+        {"Xor", {[](Call& c) { return c.builder.map(Op::equal, binary(Op::equal).lower(c), 0); }}},
+    };
+}
+
+} // namespace lorikeet::nn

@@ -1,0 +1,251 @@
+#include "engine/nn/picture/picture_model.hpp"
+
+#include "engine/core/error.hpp"
+#include "engine/nn/picture/footprint.hpp"
+#include "engine/nn/program/memory_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace lorikeet::nn {
+namespace {
+
+constexpr std::string_view standard_layout = "NCHW";
+/// The likeliest first.
+constexpr std::array<std::string_view, 6> layouts{"NCHW", "NHWC", "CHW", "HWC", "NHW", "HW"};
+
+/// Axes that `to` lacks must have a length of one.
+View in_layout(const View& view, std::string_view from, std::string_view to) {
+    View result{view.buffer, view.offset};
+    for (const char axis : to) {
+        const std::size_t d = from.find(axis);
+        result.shape.push_back(d == std::string_view::npos ? 1 : view.shape[d]);
+        result.strides.push_back(d == std::string_view::npos ? 0 : view.strides[d]);
+    }
+    return result;
+}
+
+Shape standard_shape(const Shape& shape, std::string_view layout) {
+    return in_layout({.shape = shape, .strides = shape}, layout, standard_layout).shape;
+}
+
+Value lower_in_own_layout(const Model& model, const Anatomy& anatomy, Builder& builder, const Value& picture) {
+    const Value input{in_layout(picture, standard_layout, anatomy.input_layout), model.graph().inputs.front().kind};
+    return {model.lower(builder, {&input, 1}, 1).front()};
+}
+
+std::string find_output_layout(const Shape& shape, const std::string& input_layout) {
+    if (std::ranges::count(shape, 1) + 1 >= std::ssize(shape) && element_count(shape) > 0) {
+        return {};
+    }
+    const auto fits = [&](std::string_view layout) {
+        if (layout.size() != shape.size()) {
+            return false;
+        }
+        const Shape standard = standard_shape(shape, layout);
+        return standard[0] == 1 && standard[1] >= 1 && standard[1] <= 3 && standard[2] > 3 && standard[3] > 3;
+    };
+    const auto* const found = std::ranges::find_if(layouts, fits);
+    if (found == layouts.end()) {
+        throw Error(
+            fmt::format("its output is {}, which is neither a picture, a mask nor a list of scores", to_text(shape)));
+    }
+    return fits(input_layout) ? input_layout : std::string(*found);
+}
+
+/// Fills in an anatomy whose input layout, channels and fixed size have been guessed.
+class Examination {
+public:
+    Examination(const Model& model, Anatomy guess) : model_(model), anatomy_(std::move(guess)) {}
+
+    /// Throws an Error if the guess does not hold.
+    Anatomy run() && {
+        const Size size = anatomy_.fixed_size ? *anatomy_.fixed_size : find_working_size();
+        Trial trial = attempt(size);
+        anatomy_.output_layout = find_output_layout(trial.output.shape, anatomy_.input_layout);
+        anatomy_.output_channels = int(anatomy_.classifies() ? trial.output.count() : picture_of(trial).shape[1]);
+        if (!anatomy_.classifies()) {
+            anatomy_.fixed_size ? examine_fixed(trial, size) : examine_free(trial, size.width);
+        }
+        trial.builder.output(trial.output);
+        anatomy_.bytes_per_pixel = double(plan_memory(std::move(trial.builder).finish()).size) / double(size.area()) +
+                                   16.0 * (1 + anatomy_.scale * anatomy_.scale);
+        return anatomy_;
+    }
+
+private:
+    struct Trial {
+        Builder builder;
+        Value input;
+        Value output;
+    };
+
+    [[nodiscard]] Trial attempt(Size size) const {
+        Trial trial;
+        trial.input = trial.builder.input({1, anatomy_.input_channels, size.height, size.width});
+        trial.output = lower_in_own_layout(model_, anatomy_, trial.builder, trial.input);
+        return trial;
+    }
+
+    [[nodiscard]] std::optional<Trial> attempt_square(int side) const {
+        try {
+            return attempt({side, side});
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    }
+
+    [[nodiscard]] View picture_of(const Trial& trial) const {
+        return in_layout(trial.output, anatomy_.output_layout, standard_layout);
+    }
+
+    /// Zero if the network does not take that side.
+    [[nodiscard]] int output_side(int side) const {
+        const std::optional<Trial> trial = attempt_square(side);
+        return trial && trial->output.rank() == anatomy_.output_layout.size() ? int(picture_of(*trial).shape[3]) : 0;
+    }
+
+    [[nodiscard]] std::optional<Footprint> footprint_of(const Trial& trial) const {
+        return find_footprint(trial.builder.draft(), trial.input, picture_of(trial));
+    }
+
+    Size find_working_size() {
+        constexpr int usual = 256;
+        // Networks without padding may want any remainder.
+        for (int side = usual; side < usual + 32; ++side) {
+            if (attempt_square(side)) {
+                anatomy_.sides = {side % 32 + 32, 32};
+                return {side, side};
+            }
+        }
+        // Some files leave a size open that their weights fix.
+        for (const int side : {224, 227, 299, 320, 384, 512, 1024, 128, 112, 96, 64, 32, 28}) {
+            if (attempt_square(side)) {
+                return anatomy_.fixed_size.emplace(side, side);
+            }
+        }
+        return {usual, usual};
+    }
+
+    void set_rule(int scale, Size input, const View& output) {
+        const std::int64_t lost = std::int64_t{scale} * input.width - output.shape[3];
+        if (scale >= 1 && scale <= 64 && lost >= 0 && lost % (2 * scale) == 0 &&
+            std::int64_t{scale} * input.height - output.shape[2] == lost) {
+            anatomy_.scale = scale;
+            anatomy_.border = int(lost / (2 * scale));
+        }
+    }
+
+    void set_margin(const Footprint& footprint) {
+        anatomy_.margin = std::max(footprint.before, footprint.after - 2 * anatomy_.border);
+        anatomy_.sides.period = std::lcm(anatomy_.sides.period, footprint.period);
+    }
+
+    void examine_fixed(const Trial& trial, Size size) {
+        const View output = picture_of(trial);
+        // A far smaller output has been scaled down, not trimmed.
+        if (output.shape[3] * 2 > size.width) {
+            set_rule(divide_up(int(output.shape[3]), size.width), size, output);
+        }
+        anatomy_.sides = {};
+        if (const std::optional<Footprint> footprint = footprint_of(trial)) {
+            set_margin(*footprint);
+        }
+    }
+
+    void examine_free(const Trial& trial, int side) {
+        const auto output = int(picture_of(trial).shape[3]);
+        for (const int step : {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128}) {
+            const int growth = output_side(side + step) - output;
+            if (growth > 0 && growth % step == 0 && output_side(side + 2 * step) == output + 2 * growth) {
+                set_rule(growth / step, {side, side}, picture_of(trial));
+                anatomy_.sides.period = anatomy_.scale > 0 ? step : anatomy_.sides.period;
+                break;
+            }
+        }
+        if (anatomy_.scale == 0) {
+            return;
+        }
+        // A network that resizes to a set size looks local at any one size, but differently so at another.
+        if (const std::optional<Footprint> footprint = footprint_of(trial)) {
+            const std::optional<Trial> other =
+                attempt_square(side + std::lcm(anatomy_.sides.period, footprint->period));
+            if (other && footprint_of(*other) == footprint) {
+                set_margin(*footprint);
+            }
+        }
+        int& smallest = anatomy_.sides.smallest;
+        smallest = side - (side - 2 * anatomy_.border - 1) / anatomy_.sides.period * anatomy_.sides.period;
+        while (smallest < side && output_side(smallest) != anatomy_.scale * (smallest - 2 * anatomy_.border)) {
+            smallest += anatomy_.sides.period;
+        }
+    }
+
+    const Model& model_;
+    Anatomy anatomy_;
+};
+
+/// The ways in which a declared shape could be one picture.
+std::vector<Anatomy> guess_inputs(const Shape& declared) {
+    std::vector<Anatomy> guesses;
+    for (const std::string_view layout : layouts) {
+        if (layout.size() != declared.size()) {
+            continue;
+        }
+        const Shape shape = standard_shape(declared, layout);
+        const auto side = [&](std::size_t d, std::size_t other) { return shape[d] < 0 ? shape[other] : shape[d]; };
+        const auto is_side = [](std::int64_t length) { return length < 0 || (length > 3 && length <= max_side); };
+        for (const int channels : {3, 1}) {
+            if (shape[0] <= 1 && (shape[1] < 0 || shape[1] == channels) && is_side(shape[2]) && is_side(shape[3])) {
+                guesses.push_back({.input_layout = std::string(layout), .input_channels = channels});
+                if (side(2, 3) > 0) {
+                    guesses.back().fixed_size = {int(side(3, 2)), int(side(2, 3))};
+                }
+            }
+        }
+    }
+    return guesses;
+}
+
+Anatomy examine(const Model& model) {
+    const std::vector<Input>& inputs = model.graph().inputs;
+    if (inputs.size() != 1) {
+        throw Error(fmt::format("it has {} inputs, and a step gives it just the picture", inputs.size()));
+    }
+    const Shape declared = inputs.front().shape.value_or(Shape(4, -1));
+    std::string first_problem;
+    for (const Anatomy& guess : guess_inputs(declared)) {
+        try {
+            return Examination(model, guess).run();
+        } catch (const Error& error) {
+            first_problem = first_problem.empty() ? error.what() : first_problem;
+        }
+    }
+    throw Error(first_problem.empty()
+                    ? fmt::format("its input is {}, which is not one grey or colour picture", to_text(declared))
+                    : first_problem);
+}
+
+} // namespace
+
+PictureModel::PictureModel(std::shared_ptr<const Model> model) : model_(std::move(model)), anatomy_(examine(*model_)) {}
+
+Value PictureModel::lower(Builder& builder, const Value& picture) const {
+    const Value output = lower_in_own_layout(*model_, anatomy_, builder, picture);
+    if (anatomy_.classifies()) {
+        return builder.reshape(output, {1, output.count(), 1, 1});
+    }
+    if (output.rank() != anatomy_.output_layout.size()) {
+        throw Error(fmt::format("at this size, the network's output is {}", to_text(output.shape)));
+    }
+    return {in_layout(output, anatomy_.output_layout, standard_layout)};
+}
+
+Shape PictureModel::input_shape(Size size) const {
+    const Shape shape{1, anatomy_.input_channels, size.height, size.width};
+    return in_layout({.shape = shape, .strides = shape}, standard_layout, anatomy_.input_layout).shape;
+}
+
+} // namespace lorikeet::nn

@@ -1,0 +1,62 @@
+#include "engine/nn/program/fold.hpp"
+
+#include "engine/nn/cpu/arithmetic.hpp"
+
+namespace lorikeet::nn {
+namespace {
+
+double read(const Program& program, const View& view, const Shape& index, std::int64_t further = 0) {
+    return program.buffers[view.buffer].constant->at(place_of(view, index) + further);
+}
+
+double reduced(const Program& program, const Reduction& reduction, const Shape& index) {
+    double result = identity_of(reduction.combine);
+    for (std::int64_t i = 0; i < reduction.count; ++i) {
+        const auto at = [&](const Reduction::Walk& walk) { return read(program, walk.first, index, i * walk.step); };
+        result =
+            combined(reduction.combine, result, at(reduction.source) * (reduction.factor ? at(*reduction.factor) : 1));
+    }
+    return result;
+}
+
+/// From the axis `depth` on.
+double resampled(const Program& program, const Resampling& resampling, Shape index, std::size_t depth = 0) {
+    if (depth == resampling.axes.size()) {
+        return read(program, resampling.source, index);
+    }
+    const Taps& axis = resampling.axes[depth];
+    double result = identity_of(resampling.combine);
+    for (const Taps::Tap& tap : std::span(axis.taps).subspan(index[axis.axis] * axis.each, axis.each)) {
+        index[axis.axis] = tap.position;
+        if (tap.weight != 0) {
+            result =
+                combined(resampling.combine, result, tap.weight * resampled(program, resampling, index, depth + 1));
+        }
+    }
+    return result;
+}
+
+} // namespace
+
+void fold(const Program& program, const Layer& layer, std::span<double> buffer) {
+    std::array<double, Layer::max_instructions> values{};
+    for_each_index(layer.target.shape, [&](const Shape& index) {
+        for (std::size_t i = 0; i < layer.tail.size(); ++i) {
+            const auto [a, b, c] = layer.tail[i].arguments;
+            if (layer.tail[i].op == Op::operand) {
+                values.at(i) = read(program, layer.operands[a], index);
+            } else if (layer.tail[i].op != Op::head) {
+                with_function(layer.tail[i].op, [&, a = a, b = b, c = c](auto f) {
+                    values.at(i) = f(values.at(a), values.at(b), values.at(c));
+                });
+            } else if (const auto* const reduction = std::get_if<Reduction>(&layer.head)) {
+                values.at(i) = reduced(program, *reduction, index);
+            } else {
+                values.at(i) = resampled(program, std::get<Resampling>(layer.head), index);
+            }
+        }
+        buffer[place_of(layer.target, index)] = values.at(layer.tail.size() - 1);
+    });
+}
+
+} // namespace lorikeet::nn

@@ -1,0 +1,145 @@
+#pragma once
+
+#include "engine/core/image.hpp"
+#include "engine/nn/program/expression.hpp"
+#include "engine/nn/program/view.hpp"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <variant>
+
+/// A network at one size, in the few kinds of layer that every operator comes down to. Both back ends run this.
+namespace lorikeet::nn {
+
+/// The last three are RGBA pixels as an Image holds them. Writing only red, green and blue makes a pixel opaque.
+enum class Storage : std::uint8_t { f32, f16, pixels8, pixels16, pixels32 };
+
+constexpr bool holds_pixels(Storage storage) {
+    return storage >= Storage::pixels8;
+}
+
+constexpr Storage storage_of(Depth depth) {
+    return Storage(std::size_t(Storage::pixels8) + std::size_t(depth));
+}
+
+struct Buffer {
+    std::int64_t count = 0;
+    Storage storage = Storage::f32;
+    std::shared_ptr<const Numbers> constant;
+
+    /// With room for a kernel to read a whole vector at the end.
+    [[nodiscard]] std::size_t bytes() const {
+        constexpr std::array<std::size_t, 5> element_bytes{4, 2, 1, 2, 4};
+        return std::size_t(count + 8) * element_bytes.at(std::size_t(storage));
+    }
+};
+
+struct Value : View {
+    Kind kind = Kind::real;
+
+    /// Another view of the same kind of numbers.
+    [[nodiscard]] Value as(View view) const { return {std::move(view), kind}; }
+};
+
+/// How a kernel moves along one axis.
+struct Window {
+    std::int64_t length = 1;
+    std::int64_t stride = 1;
+    std::int64_t dilation = 1;
+    /// Zeros before the first element.
+    std::int64_t pad = 0;
+
+    [[nodiscard]] std::int64_t span() const { return (length - 1) * dilation + 1; }
+};
+
+/// The source and the target are N x C x H x W, and the weights a constant of outputs x inputs x H x W.
+struct Convolution {
+    View source;
+    View weights;
+    Window rows;
+    Window columns;
+    /// Each output channel comes from the same input channel alone.
+    bool depthwise = false;
+
+    /// The products that make one element.
+    [[nodiscard]] std::int64_t depth() const { return weights.shape[1] * rows.length * columns.length; }
+};
+
+enum class Combine : std::uint8_t { sum, product, min, max };
+
+/// Combines `count` elements for each one of the target. The source shows the first of each.
+struct Reduction {
+    struct Walk {
+        View first;
+        std::int64_t step = 0;
+    };
+
+    Combine combine = Combine::sum;
+    std::int64_t count = 0;
+    Walk source;
+    /// Multiplies each element first, which makes this a matrix product.
+    std::optional<Walk> factor;
+};
+
+/// For each position along an axis of the result, the positions of the source that it is made of.
+struct Taps {
+    struct Tap {
+        std::int32_t position = 0;
+        /// A tap of no weight is not read.
+        float weight = 0;
+    };
+
+    std::size_t axis = 0;
+    std::int64_t length = 0;
+    std::int64_t each = 1;
+    std::vector<Tap> taps;
+    /// Positions of the source from one result to the next; zero if moving the source would not just move the result.
+    double step = 0;
+
+    /// All of no weight. Throws an Error if there would be too many.
+    static Taps blank(std::size_t axis, std::int64_t length, std::int64_t each, double step);
+};
+
+/// Resizing, pooling, padding and gathering, along one axis or two: a weighted sum, or the largest.
+struct Resampling {
+    Combine combine = Combine::sum;
+    View source;
+    std::vector<Taps> axes;
+};
+
+using Head = std::variant<std::monostate, Convolution, Reduction, Resampling>;
+
+/// One trip through a target: the head, if there is one, makes each element, and the tail works on that and on the
+/// operands' elements at the same index. Biases, activations and residual additions are all tails.
+struct Layer {
+    static constexpr std::size_t max_operands = 6;
+    static constexpr std::size_t max_instructions = 32;
+
+    Head head;
+    Expression tail{Instruction{Op::head}};
+    /// Each has the shape of the target.
+    std::vector<View> operands;
+    View target;
+    /// The nodes that it works for.
+    std::vector<std::string> names;
+
+    [[nodiscard]] bool has_head() const { return !std::holds_alternative<std::monostate>(head); }
+    /// Every view that it reads, but for a convolution's weights.
+    [[nodiscard]] std::vector<const View*> reads() const;
+    [[nodiscard]] std::string label() const;
+    /// Roughly.
+    [[nodiscard]] double flops() const;
+};
+
+struct Program {
+    std::vector<Buffer> buffers;
+    std::vector<Layer> layers;
+    /// Each has a buffer of its own, and is row-major or a picture.
+    std::vector<Value> inputs;
+    std::vector<Value> outputs;
+
+    [[nodiscard]] double flops() const;
+};
+
+} // namespace lorikeet::nn

@@ -1,0 +1,106 @@
+#include "engine/gpu/error.hpp"
+#include "engine/nn/picture/picture_run.hpp"
+#include "engine/render/mask.hpp"
+#include "engine/render/run.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::render {
+
+Inferred Run::infer(const std::shared_ptr<const nn::Model>& model, std::span<const nn::Tensor> inputs) {
+    nn::Inference inference;
+    on_processor([&](const nn::Processor& processor) {
+        inference = nn::infer(devices_.networks(), model, inputs, processor, request_.stop);
+    });
+    return {std::move(inference), static_cast<const Outcome&>(result_)};
+}
+
+Inferred Run::look(const nn::PictureJob& job, const io::Picture& picture) {
+    nn::Inference inference = run_look(job, picture);
+    return {std::move(inference), static_cast<const Outcome&>(result_)};
+}
+
+nn::Inference Run::run_look(const nn::PictureJob& job, const io::Picture& picture) {
+    const Size size = job.view_size(picture.pixels.size());
+    // Networks learn what things look like from sRGB photos.
+    const std::array steps{filters::Step::parse(fmt::format("resize:width={},height={},keep-aspect=false,method=linear",
+                                                            size.width, size.height)),
+                           filters::Step::parse("convert-profile")};
+    const Image view = run_filters({picture}, steps, {.allocator = &scratch_}).pixels;
+    nn::Inference inference;
+    on_processor([&](const nn::Processor& processor) {
+        inference = nn::look_at(devices_.networks(), processor, job, view, request_.stop);
+    });
+    return inference;
+}
+
+void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const Rect& region, const Image& output) {
+    nn::PictureReport report;
+    if (job.sees_whole_picture()) {
+        const nn::Inference inference = run_look(job, input);
+        apply_mask(job, inference.outputs.front(), input.pixels, region, output);
+        report = {inference.times, 1, inference.memory};
+    } else {
+        on_processor([&](const nn::Processor& processor) {
+            report =
+                nn::run_on_picture(devices_.networks(), processor,
+                                   {job, input.pixels, region, output, turn_, request_.stop, request_.gpu.overlap});
+        });
+    }
+    result_.warnings.insert(result_.warnings.end(), report.warnings.begin(), report.warnings.end());
+    const nn::RunTimes& times = report.times;
+    add_times({job.name},
+              result_.device == cpu_label
+                  ? GpuTimes()
+                  : GpuTimes{times.upload_ms, {times.compute_ms}, times.download_ms, report.tiles, report.memory});
+}
+
+void Run::on_processor(const std::function<void(const nn::Processor&)>& work) {
+    const Attempts attempts{
+        .on_gpu = [&](gpu::Scheduler& scheduler) { on_gpu(work, scheduler); },
+        .on_cpu =
+            [&] {
+                work({});
+                result_.device = cpu_label;
+            },
+    };
+    request_.backend == Backend::gpu ? devices_.prefer_gpu(attempts, request_.may_fall_back, result_.warnings)
+                                     : attempts.on_cpu();
+}
+
+void Run::on_gpu(const std::function<void(const nn::Processor&)>& work, gpu::Scheduler& scheduler) {
+    const auto attempt = [&](nn::Precision precision) {
+        nn::Processor processor = nn::Processor::gpu(scheduler, precision);
+        processor.time_layers = request_.time_layers;
+        try {
+            work(processor);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const nn::TooLarge& error) {
+            throw gpu::DeviceError(fmt::format("on the GPU, {}", error.what()));
+        } catch (...) {
+            devices_.networks().clear(); // A tile may still be in flight.
+            throw;
+        }
+        result_.device = scheduler.adapter().label();
+        result_.used_fp16 = result_.used_fp16 || processor.arithmetic.halves;
+    };
+    const nn::Precision wanted = request_.precision.value_or(nn::Precision::automatic);
+    const auto again_in_fp32 = [&] {
+        attempt(nn::Precision::fp32);
+        result_.warnings.emplace_back("the network's numbers do not fit fp16, so it was run again in fp32");
+    };
+    try {
+        attempt(wanted);
+    } catch (const nn::Overflow&) {
+        again_in_fp32();
+    } catch (const nn::NotFinite&) {
+        // Numbers too small for fp16 end this way, as zero divided by zero.
+        if (!nn::Processor::gpu(scheduler, wanted).arithmetic.halves) {
+            throw;
+        }
+        again_in_fp32();
+    }
+}
+
+} // namespace lorikeet::render

@@ -1,0 +1,7 @@
+// A layer that is all tail.
+
+vec4 head() {
+    return vec4(0);
+}
+
+#include "nn/each_element.glsl"
