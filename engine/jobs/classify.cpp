@@ -51,7 +51,7 @@ Classification Classifier::classify(render::Renderer& renderer, const io::Pictur
     const std::vector<double> scores = to_probabilities(inferred.outputs.front().floats());
     std::vector<int> order(scores.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int index) { return scores[index]; });
+    std::ranges::sort(order, {}, [&](int index) { return std::pair(-scores[index], index); });
     order.resize(std::min(order.size(), std::size_t(count)));
     Classification result{static_cast<const render::Outcome&>(inferred)};
     for (const int index : order) {

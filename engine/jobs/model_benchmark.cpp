@@ -74,6 +74,7 @@ private:
 
     [[nodiscard]] std::vector<std::pair<std::string, double>> layers_of(const std::vector<Sample>& samples) const {
         std::vector<std::pair<std::string, double>> layers;
+        layers.reserve(last_.layer_names.size());
         for (std::size_t i = 0; i < last_.layer_names.size(); ++i) {
             layers.emplace_back(last_.layer_names[i],
                                 median(samples, [i](const Sample& s) { return s.times.layer_ms[i]; }));

@@ -23,7 +23,7 @@ std::string two_convolutions(GraphWriter& g, const std::string& x, int inputs, i
 
 /// The pass through one level of a U-Net and all below it.
 std::string unet_level(GraphWriter& g, const std::string& x, int inputs, int channels, int levels_below) {
-    const std::string skip = two_convolutions(g, x, inputs, channels);
+    std::string skip = two_convolutions(g, x, inputs, channels);
     if (levels_below == 0) {
         return skip;
     }
@@ -74,7 +74,7 @@ std::string GraphWriter::enlarge(const std::string& x, float scale) {
     return node("Resize", {x, "", constant(nn::Tensor::of_reals({4}, {1, 1, scale, scale}))});
 }
 
-nn::Graph GraphWriter::finish(const std::string& output) && {
+nn::Graph GraphWriter::finish(const std::string& output) {
     graph_.outputs = {output};
     return std::move(graph_);
 }
@@ -88,7 +88,7 @@ nn::Graph compact_upscaler(int scale, int inner_layers, int channels) {
     }
     x = scaled(g, g.convolution(x, channels, 3 * scale * scale, 3), 0.1F);
     x = g.node("DepthToSpace", {x}, {{"blocksize", scale}, {"mode", "CRD"}});
-    return std::move(g).finish(g.node("Add", {x, g.enlarge(GraphWriter::input, float(scale))}));
+    return g.finish(g.node("Add", {x, g.enlarge(GraphWriter::input, float(scale))}));
 }
 
 nn::Graph resnet18() {
@@ -107,7 +107,7 @@ nn::Graph resnet18() {
         inputs = channels;
     }
     x = g.node("Flatten", {g.node("GlobalAveragePool", {x})});
-    return std::move(g).finish(
+    return g.finish(
         g.node("Gemm", {x, g.random({1000, 512}, -0.1F, 0.1F), g.random({1000}, -0.1F, 0.1F)}, {{"transB", 1}}));
 }
 
@@ -115,7 +115,7 @@ nn::Graph unet(int levels, int channels) {
     GraphWriter g({1, 3, -1, -1});
     const std::string change =
         scaled(g, g.convolution(unet_level(g, GraphWriter::input, 3, channels, levels), channels, 3, 1), 0.1F);
-    return std::move(g).finish(g.node("Add", {GraphWriter::input, change}));
+    return g.finish(g.node("Add", {GraphWriter::input, change}));
 }
 
 } // namespace lorikeet::jobs

@@ -26,7 +26,8 @@ public:
                             std::int64_t stride = 1);
     std::string enlarge(const std::string& x, float scale);
 
-    nn::Graph finish(const std::string& output) &&;
+    /// Hands the graph over, and leaves the writer empty.
+    nn::Graph finish(const std::string& output);
 
 private:
     nn::Graph graph_;

@@ -29,8 +29,8 @@ Rendered Run::render(const io::Picture& source, const filters::Recipe& recipe) {
 }
 
 io::Picture Run::run_steps(const io::Picture& source, Steps steps, const Wanted& wanted) {
-    const auto last = std::find_if(steps.rbegin(), steps.rend(),
-                                   [](const filters::Step& step) { return step.enabled && step.network(); });
+    const auto last = std::ranges::find_if(steps.rbegin(), steps.rend(),
+                                           [](const filters::Step& step) { return step.enabled && step.network(); });
     const std::optional<nn::PictureJob> job = last != steps.rend() ? last->network() : std::nullopt;
     if (!job) {
         return run_filters({source}, steps, wanted);

@@ -20,8 +20,7 @@ std::string npy(std::string header, const std::string& data) {
 TEST(Infer, ReadsAndWritesNumPyFilesAndReplacesNothingUnasked) {
     const Folder folder;
     GraphWriter g({2, -1});
-    const std::string model =
-        folder.write("net.onnx", to_onnx(std::move(g).finish(g.node("Neg", {GraphWriter::input}))));
+    const std::string model = folder.write("net.onnx", to_onnx(g.finish(g.node("Neg", {GraphWriter::input}))));
     const std::string input =
         folder.write("in.npy", npy("{'descr': '|u1', 'fortran_order': True, 'shape': (2, 3), }", "\1\4\2\5\3\6"));
     const std::vector<std::string> command{"infer", model, "-i", input, "-o", folder / "out"};

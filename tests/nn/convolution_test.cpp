@@ -87,7 +87,7 @@ protected:
         const std::string output =
             g.node("LeakyRelu", {g.node("Add", {made, g.constant(residual)})}, {{"alpha", 0.5F}});
         const auto [least, most] = std::ranges::minmax(expected);
-        EXPECT_TRUE(are_close(infer(std::move(g).finish(output), {input}, GetParam()).front(),
+        EXPECT_TRUE(are_close(infer(g.finish(output), {input}, GetParam()).front(),
                               Tensor::of_reals(sums.shape, expected), 1e-5 * std::max(most - least, 1.0F)));
     }
 };

@@ -19,7 +19,7 @@ protected:
     static std::string adding(const std::function<void(onnx::TensorProto&)>& change) {
         GraphWriter g({2});
         onnx::ModelProto model;
-        model.ParseFromString(to_onnx(std::move(g).finish(g.node("Add", {GraphWriter::input, g.random({2}, 0, 1)}))));
+        model.ParseFromString(to_onnx(g.finish(g.node("Add", {GraphWriter::input, g.random({2}, 0, 1)}))));
         onnx::TensorProto& tensor = *model.mutable_graph()->mutable_initializer(0);
         tensor.clear_float_data();
         change(tensor);
@@ -96,7 +96,7 @@ TEST_F(OnnxFile, WithAnyByteChangedRunsOrIsRefused) {
 
 TEST_F(OnnxFile, WithACycleIsRefused) {
     GraphWriter g({1, 3, -1, -1});
-    expect_refusal(to_onnx(std::move(g).finish(g.node("Relu", {g.node("Add", {GraphWriter::input, "2"})}))), "cycle");
+    expect_refusal(to_onnx(g.finish(g.node("Relu", {g.node("Add", {GraphWriter::input, "2"})}))), "cycle");
 }
 
 TEST_F(OnnxFile, ThatDeclaresAHugeTensorIsRefused) {
@@ -105,17 +105,17 @@ TEST_F(OnnxFile, ThatDeclaresAHugeTensorIsRefused) {
     for (const auto& [side, message] : {std::pair(20'000, "do not fit together"), std::pair(1'000'000, "limit")}) {
         GraphWriter g({1, 3, -1, -1});
         const std::string huge = g.node("ConstantOfShape", {g.constant(nn::Tensor::of_integers({1, 3, side, side}))});
-        expect_refusal(to_onnx(std::move(g).finish(g.node("Add", {GraphWriter::input, huge}))), message);
+        expect_refusal(to_onnx(g.finish(g.node("Add", {GraphWriter::input, huge}))), message);
     }
     GraphWriter g({1, 3, 1'000'000, 1'000'000});
-    expect_refusal(to_onnx(std::move(g).finish(g.node("Relu", {GraphWriter::input}))), "limit");
+    expect_refusal(to_onnx(g.finish(g.node("Relu", {GraphWriter::input}))), "limit");
 }
 
 TEST_F(OnnxFile, NamesEveryOperatorThatIsMissing) {
     GraphWriter g({1, 3, -1, -1});
     const std::string output =
         g.node("LSTM", {g.node("Relu", {g.node("DFT", {g.node("LSTM", {GraphWriter::input})})})});
-    expect_refusal(to_onnx(std::move(g).finish(output)), "does not have: DFT, LSTM");
+    expect_refusal(to_onnx(g.finish(output)), "does not have: DFT, LSTM");
 }
 
 TEST_F(OnnxFile, ThatIsOnlyAPointerSaysSo) {

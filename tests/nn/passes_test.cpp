@@ -30,8 +30,8 @@ TEST(Passes, WorkOutShapeArithmeticBeforehand) {
         g.node("Gather", {g.node("Shape", {GraphWriter::input}), g.constant(nn::Tensor::of_integers({1}))});
     const std::string shape = g.node(
         "Concat", {g.node("Mul", {channels, channels}), g.constant(nn::Tensor::of_integers({-1}))}, {{"axis", 0}});
-    const nn::Program program = program_of(
-        std::move(g).finish(g.node("Relu", {g.node("Reshape", {GraphWriter::input, shape})})), {1, 2, 6, 10});
+    const nn::Program program =
+        program_of(g.finish(g.node("Relu", {g.node("Reshape", {GraphWriter::input, shape})})), {1, 2, 6, 10});
     EXPECT_EQ(program.outputs.front().shape, (nn::Shape{4, 30}));
     EXPECT_EQ(program.layers.size(), 1);
 }
@@ -72,7 +72,7 @@ nn::Graph tangle(unsigned seed) {
     for (int i = 0; i < 9; ++i) {
         values.push_back(kinds[random() % kinds.size()]());
     }
-    return std::move(g).finish(values.back());
+    return g.finish(values.back());
 }
 
 /// Each node as a model of its own, which leaves the passes nothing to do.

@@ -14,31 +14,34 @@ using testing::HasSubstr;
 
 LORIKEET_ON_BOTH_BACKENDS(Network);
 
-const nn::Shape any_color{1, 3, -1, -1};
-const nn::Shape any_grey{1, 1, -1, -1};
+nn::Shape any_color() {
+    return {1, 3, -1, -1};
+}
+
+nn::Shape any_grey() {
+    return {1, 1, -1, -1};
+}
 
 /// Adds a number to each channel.
 nn::Graph adding(const nn::Shape& input, const nn::Shape& shape, std::vector<float> values) {
     GraphWriter g(input);
-    return std::move(g).finish(
-        g.node("Add", {GraphWriter::input, g.constant(nn::Tensor::of_reals(shape, std::move(values)))}));
+    return g.finish(g.node("Add", {GraphWriter::input, g.constant(nn::Tensor::of_reals(shape, std::move(values)))}));
 }
 
 nn::Graph multiplying(const nn::Shape& input, float factor) {
     GraphWriter g(input);
-    return std::move(g).finish(g.node("Mul", {GraphWriter::input, g.constant(nn::Tensor::of_reals({}, {factor}))}));
+    return g.finish(g.node("Mul", {GraphWriter::input, g.constant(nn::Tensor::of_reals({}, {factor}))}));
 }
 
 nn::Graph doubling(const nn::Shape& input) {
     GraphWriter g(input);
-    return std::move(g).finish(g.enlarge(GraphWriter::input, 2));
+    return g.finish(g.enlarge(GraphWriter::input, 2));
 }
 
 /// Its mask is the green channel.
 nn::Graph masking() {
     GraphWriter g({1, 3, 16, 16});
-    return std::move(g).finish(
-        g.node("Conv", {GraphWriter::input, g.constant(nn::Tensor::of_reals({1, 3, 1, 1}, {0, 1, 0}))}));
+    return g.finish(g.node("Conv", {GraphWriter::input, g.constant(nn::Tensor::of_reals({1, 3, 1, 1}, {0, 1, 0}))}));
 }
 
 Image made_of(Color color, const nn::Graph& graph, const std::string& settings, Backend backend) {
@@ -53,7 +56,7 @@ TEST_P(Network, GetsTheRangeOrderAndLayoutThatItExpects) {
     const auto made = [](const nn::Graph& graph, const std::string& settings) {
         return made_of(rgb(100, 110, 120), graph, settings, GetParam());
     };
-    const nn::Graph planar = adding(any_color, {3, 1, 1}, {1, 2, 3});
+    const nn::Graph planar = adding(any_color(), {3, 1, 1}, {1, 2, 3});
     EXPECT_TRUE(is_all(made(planar, "range=255"), rgb(101, 112, 123)));
     EXPECT_TRUE(is_all(made(planar, "range=255,color=bgr"), rgb(103, 112, 121)));
     EXPECT_TRUE(is_all(made(planar, "range=255,mean=7,deviation=10 20 30"), rgb(110, 150, 210)));
@@ -65,7 +68,7 @@ TEST_P(Network, GetsTheRangeOrderAndLayoutThatItExpects) {
 
 TEST_P(Network, ForGreyChangesTheLumaOrEachColour) {
     const auto made = [](const std::string& settings) {
-        return made_of(rgb(200, 100, 50), multiplying(any_grey, 0.1F), settings, GetParam());
+        return made_of(rgb(200, 100, 50), multiplying(any_grey(), 0.1F), settings, GetParam());
     };
     // The luma is 124.2.
     EXPECT_TRUE(is_all(made("output=subtract"), rgb(188, 88, 38)));
@@ -82,11 +85,14 @@ TEST_P(Network, EnlargesSixteenBitsAndAlpha) {
     };
     const Image source =
         paint(opaque.size(), Depth::u16, [&](int x, int y) { return with_alpha(x, y, x < 12 ? 0.25 : 1); });
-    const Image result = run(source, {model_step(doubling(any_color))}, GetParam());
+    const Image result = run(source, {model_step(doubling(any_color()))}, GetParam());
     ASSERT_EQ(result.size(), (Size{46, 34}));
     EXPECT_EQ(result.depth(), Depth::u16);
     // Alpha is smooth across its edge, at x = 24.
-    const auto alpha = [&](int x, int y) { return std::abs(x - 24) <= 3 ? pixel(result, x, y)[3] : x < 24 ? 0.25 : 1; };
+    const auto alpha = [&](int x, int y) {
+        const double away_from_edge = x < 24 ? 0.25 : 1;
+        return std::abs(x - 24) <= 3 ? pixel(result, x, y)[3] : away_from_edge;
+    };
     EXPECT_TRUE(are_close(
         result, paint(result.size(), Depth::u16, [&](int x, int y) { return with_alpha(x / 2, y / 2, alpha(x, y)); }),
         0.005));
@@ -94,7 +100,7 @@ TEST_P(Network, EnlargesSixteenBitsAndAlpha) {
 }
 
 TEST_P(Network, ForLumaEnlargesTheChromaToo) {
-    const Image result = made_of(rgb(200, 100, 50), doubling(any_grey), "", GetParam());
+    const Image result = made_of(rgb(200, 100, 50), doubling(any_grey()), "", GetParam());
     EXPECT_TRUE(are_close(result, solid(rgb(200, 100, 50), {10, 6}), 0));
 }
 
@@ -109,8 +115,8 @@ TEST_P(Network, MakesAMaskOfTheWholePicture) {
 
 TEST_P(Network, RunsAmongOtherStepsAndInAPreview) {
     const Image source = random_image({40, 30}, Depth::u8, false, 2);
-    const filters::Recipe steps{filters::Step::parse("invert"), model_step(doubling(any_color)),
-                                filters::Step::parse("blur:sigma=2"), model_step(multiplying(any_color, 0.5F))};
+    const filters::Recipe steps{filters::Step::parse("invert"), model_step(doubling(any_color())),
+                                filters::Step::parse("blur:sigma=2"), model_step(multiplying(any_color(), 0.5F))};
     const Image doubled = paint({80, 60}, Depth::f32, [&](int x, int y) {
         const Color c = pixel(source, x / 2, y / 2);
         return Color{(1 - c[0]) / 2, (1 - c[1]) / 2, (1 - c[2]) / 2, 1};
@@ -127,20 +133,20 @@ TEST_P(Network, RunsAmongOtherStepsAndInAPreview) {
 }
 
 TEST_P(Network, ThatMakesNoNumberFailsRatherThanPaintBlack) {
-    GraphWriter g(any_color);
-    const nn::Graph graph = std::move(g).finish(g.node("Sqrt", {g.node("Neg", {GraphWriter::input})}));
+    GraphWriter g(any_color());
+    const nn::Graph graph = g.finish(g.node("Sqrt", {g.node("Neg", {GraphWriter::input})}));
     EXPECT_THAT([&] { made_of(rgb(9, 9, 9), graph, "", GetParam()); }, throws<Error>("not a number"));
 }
 
 TEST(NetworkInFp16, IsRunAgainInFp32IfItOverflows) {
     // 200 / 255 times 1e5 is past the largest fp16 number.
-    GraphWriter g(any_color);
+    GraphWriter g(any_color());
     const auto uniform = [&](const std::string& x, std::int64_t outputs, std::int64_t inputs, float weight) {
         return g.node("Conv", {x, g.random({outputs, inputs, 3, 3}, weight / 9, weight / 9)},
                       {{"pads", Integers(4, 1)}});
     };
     const nn::Graph graph =
-        std::move(g).finish(uniform(g.node("Relu", {uniform(GraphWriter::input, 16, 3, 1e5F / 3)}), 3, 16, 1e-5F / 16));
+        g.finish(uniform(g.node("Relu", {uniform(GraphWriter::input, 16, 3, 1e5F / 3)}), 3, 16, 1e-5F / 16));
     const auto made = [&](double level) {
         return renderer().render({solid(rgb(level, level, level), {9, 9})}, {model_step(graph)},
                                  {.precision = nn::Precision::fp16});
@@ -160,10 +166,10 @@ TEST(NetworkSettings, ThatDoNotSuitItAreRefusedBeforeAnyWork) {
     const auto refused = [](const nn::Graph& graph, const std::string& settings, const std::string& message) {
         EXPECT_THAT([&] { model_step(graph, settings); }, throws<Error>(message)) << settings;
     };
-    refused(doubling(any_color), "mean=1 2", "each of the network's 3");
-    refused(doubling(any_color), "color=each", "takes colour");
-    refused(doubling(any_grey), "color=bgr", "takes grey");
-    refused(doubling(any_color), "output-range=1 1", "two different numbers");
+    refused(doubling(any_color()), "mean=1 2", "each of the network's 3");
+    refused(doubling(any_color()), "color=each", "takes colour");
+    refused(doubling(any_grey()), "color=bgr", "takes grey");
+    refused(doubling(any_color()), "output-range=1 1", "two different numbers");
     refused(multiplying({1, 77}, 2), "", "not one grey or colour picture");
 }
 

@@ -107,7 +107,7 @@ TEST(NetworkMargins, HoldForRandomArchitectures) {
             x = g.node("Tanh", {random_block(g, x, random)});
         }
         const int scale = 1 + int(seed % 3);
-        const nn::Graph graph = std::move(g).finish(g.convolution(g.enlarge(x, float(scale)), 4, 3, 3));
+        const nn::Graph graph = g.finish(g.convolution(g.enlarge(x, float(scale)), 4, 3, 3));
         const Image image = random_image({70, 58}, Depth::f32, false, seed);
         const Image expected = in_one_pass(graph, image, image.size(), scale);
         const filters::Step step = model_step(graph, fmt::format("tile={}", 9 + random() % 20));
@@ -134,8 +134,7 @@ TEST_P(NetworkTiles, OfAFixedSizeEqualTheSameNetworkLeftOpen) {
 
 TEST_P(NetworkTiles, MakeUpForTheBorderThatANetworkWithoutPaddingLoses) {
     GraphWriter g({1, 3, -1, -1});
-    const nn::Graph graph =
-        std::move(g).finish(g.node("Conv", {GraphWriter::input, g.random({3, 3, 7, 7}, -0.1F, 0.1F)}));
+    const nn::Graph graph = g.finish(g.node("Conv", {GraphWriter::input, g.random({3, 3, 7, 7}, -0.1F, 0.1F)}));
     const Image image = random_image({41, 30}, Depth::f32, false, 5);
     EXPECT_TRUE(are_close(made(image, model_step(graph, "tile=16"), GetParam()).picture.pixels,
                           in_one_pass(graph, image, {47, 36}, 1, 3), rounding));
@@ -145,8 +144,7 @@ TEST_P(NetworkTiles, AreBlendedWithAWarningIfTheNetworkPoolsOverEverything) {
     // It paints each tile in that tile's mean, which on a ramp is the worst case for seams.
     GraphWriter g({1, 3, -1, -1});
     const std::string zeros = g.node("Sub", {GraphWriter::input, GraphWriter::input});
-    const nn::Graph graph =
-        std::move(g).finish(g.node("Add", {zeros, g.node("GlobalAveragePool", {GraphWriter::input})}));
+    const nn::Graph graph = g.finish(g.node("Add", {zeros, g.node("GlobalAveragePool", {GraphWriter::input})}));
     const Image ramp = paint({400, 300}, Depth::f32, [](int x, int y) { return Color{x / 400.0, y / 300.0, 0.5, 1}; });
     const filters::Step step = model_step(graph, "tile=100");
     const render::Rendered result = made(ramp, step, GetParam());

@@ -105,7 +105,7 @@ filters::Step model_step(const nn::Graph& graph, const std::string& settings) {
 
 nn::Graph mean_color_classifier() {
     GraphWriter g({1, 3, -1, -1});
-    return std::move(g).finish(g.node("Flatten", {g.node("GlobalAveragePool", {GraphWriter::input})}));
+    return g.finish(g.node("Flatten", {g.node("GlobalAveragePool", {GraphWriter::input})}));
 }
 
 nn::Tensor random_tensor(const nn::Shape& shape, unsigned seed, float low, float high) {

@@ -4,6 +4,7 @@
 #include "engine/jobs/networks.hpp"
 #include "engine/nn/runtime.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace lorikeet::test {

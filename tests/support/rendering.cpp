@@ -43,7 +43,7 @@ filters::Step example_with_file(const filters::Filter& filter) {
     if (filter.name == "model") {
         // It has no bias, so that any range gives a picture.
         GraphWriter g({1, 3, 48, 48});
-        return model_step(std::move(g).finish(
+        return model_step(g.finish(
             g.node("Conv", {GraphWriter::input, g.random({3, 3, 3, 3}, -0.1F, 0.17F)}, {{"pads", Integers(4, 1)}})));
     }
     if (filter.name == "overlay") {

@@ -1,10 +1,58 @@
 #include "engine/nn/cpu/panels.hpp"
 
+#include "engine/core/simd.hpp"
+
 #include <cblas.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 namespace lorikeet::nn {
+namespace {
+
+/// `Rows` rows of a product with one whole panel. Six of them fill 24 of AVX-512's 32 registers.
+template <int Rows, class L>
+void multiply_rows(Matrix<const float> left, const float* panel, int depth, bool adds, Matrix<float> product) {
+    constexpr int vectors = Panels::width / L::count;
+    std::array<std::array<typename L::Floats, vectors>, Rows> sums{};
+    for (int k = 0; k < depth; ++k, panel += Panels::width) {
+#pragma GCC unroll 24
+        for (int i = 0; i < Rows * vectors; ++i) {
+            L::add_product(sums[i / vectors][i % vectors], left.first[i / vectors * left.step + k],
+                           panel + i % vectors * L::count);
+        }
+    }
+#pragma GCC unroll 24
+    for (int i = 0; i < Rows * vectors; ++i) {
+        float* const to = product.first + i / vectors * product.step + i % vectors * L::count;
+        if (adds) {
+            L::add_product(sums[i / vectors][i % vectors], 1, to);
+        }
+        L::store(sums[i / vectors][i % vectors], to);
+    }
+}
+
+/// OpenBLAS uses AVX-512 only on processors that it knows by model, so on any newer than itself it runs at half speed.
+void multiply_with_avx512(Matrix<const float> left, int rows, const float* panel, int depth, bool adds,
+                          Matrix<float> product) {
+    vectorised([=]<class L>(L) {
+        if constexpr (L::count == 16) {
+            int row = 0;
+            const auto take = [&]<int Rows>(std::integral_constant<int, Rows>) {
+                for (; row + Rows <= rows; row += Rows) {
+                    multiply_rows<Rows, L>({left.first + row * left.step, left.step}, panel, depth, adds,
+                                           {product.first + row * product.step, product.step});
+                }
+            };
+            take(std::integral_constant<int, 6>());
+            take(std::integral_constant<int, 4>());
+            take(std::integral_constant<int, 1>());
+        }
+    });
+}
+
+} // namespace
 
 Panels::Panels(const float* matrix, int depth, int columns) : depth_(depth) {
     // It is called from inside our tasks, so threads of its own would only compete with them.
@@ -19,15 +67,21 @@ Panels::Panels(const float* matrix, int depth, int columns) : depth_(depth) {
 }
 
 void Panels::multiply(Matrix<const float> left, int rows, int first, int end, Matrix<float> product) const {
-    // Below a million products a call, OpenBLAS has AVX-512 kernels that do not copy their factors first.
+    // This much of a panel stays in the first-level cache.
     constexpr int depth_at_once = 128;
     for (int column = first; column < end; column += width) {
         const int count = std::min(width, end - column);
         const float* const panel = &values_[std::size_t(column) * depth_];
         for (int done = 0; done < depth_; done += depth_at_once) {
-            cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, count, std::min(depth_at_once, depth_ - done),
-                        1, left.first + done, int(left.step), panel + std::ptrdiff_t{done} * count, count,
-                        done == 0 ? 0 : 1, product.first + (column - first), int(product.step));
+            const int depth = std::min(depth_at_once, depth_ - done);
+            const float* const right = panel + std::ptrdiff_t{done} * count;
+            float* const to = product.first + (column - first);
+            if (count == width && simd_level() == Simd::avx512) {
+                multiply_with_avx512({left.first + done, left.step}, rows, right, depth, done > 0, {to, product.step});
+            } else {
+                cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, count, depth, 1, left.first + done,
+                            int(left.step), right, count, done == 0 ? 0 : 1, to, int(product.step));
+            }
         }
     }
 }

@@ -95,10 +95,11 @@ void require(bool condition, const char* otherwise) {
 }
 
 std::size_t to_axis(std::int64_t axis, std::size_t rank) {
-    if (axis < -std::int64_t(rank) || axis >= std::int64_t(rank)) {
+    const auto count = std::int64_t(rank);
+    if (axis < -count || axis >= count) {
         throw Error(fmt::format("there is no axis {} in {} dimension(s)", axis, rank));
     }
-    return std::size_t(axis < 0 ? axis + std::int64_t(rank) : axis);
+    return std::size_t(axis < 0 ? axis + count : axis);
 }
 
 std::vector<std::size_t> to_axes(const Integers& axes, std::size_t rank) {
@@ -141,6 +142,7 @@ const Value& Scope::get(const std::string& name) {
 void Scope::lower(const Node& node) {
     try {
         std::vector<std::optional<Value>> inputs;
+        inputs.reserve(node.inputs.size());
         for (const std::string& name : node.inputs) {
             inputs.push_back(name.empty() ? std::nullopt : std::optional(get(name)));
         }

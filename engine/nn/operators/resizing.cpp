@@ -28,6 +28,7 @@ std::vector<Target> from_scales(const Value& x, const std::vector<std::size_t>& 
 std::vector<Target> from_sizes(const Call& c, const std::vector<std::size_t>& axes, const Integers& sizes) {
     require(sizes.size() == axes.size(), "it needs a scale or a size for each axis");
     std::vector<Target> targets;
+    targets.reserve(axes.size());
     for (std::size_t i = 0; i < axes.size(); ++i) {
         targets.push_back({axes[i], double(sizes[i]) / double(c[0].shape[axes[i]]), sizes[i]});
     }

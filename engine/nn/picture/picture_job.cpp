@@ -40,6 +40,7 @@ private:
         Value result = x;
         for (const auto& [op, part, neutral] : {std::tuple(Op::multiply, 0U, 1.0), std::tuple(Op::add, 1U, 0.0)}) {
             std::vector<double> values;
+            values.reserve(x.shape[1]);
             for (std::int64_t c = 0; c < x.shape[1]; ++c) {
                 values.push_back(gain_and_shift(c).at(part));
             }
@@ -120,7 +121,7 @@ private:
         if (job_.color != Color::luma) {
             return filtered(rgb);
         }
-        const Value y = filtered(luma(rgb));
+        Value y = filtered(luma(rgb));
         if (job_.anatomy().input_channels == 1 && y.shape[1] == 3) {
             return y; // It has made colours of its own.
         }

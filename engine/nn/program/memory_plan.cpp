@@ -22,7 +22,8 @@ gpu::ArenaLayout plan_memory(const Program& program) {
 
     // The largest first, so that small buffers fill gaps rather than make them.
     std::vector<std::pair<std::size_t, gpu::Lifetime>> sorted(alive.begin(), alive.end());
-    std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second.size; });
+    std::ranges::sort(sorted, std::greater(),
+                      [](const auto& entry) { return std::pair(entry.second.size, -std::int64_t(entry.first)); });
     std::vector<gpu::Lifetime> lifetimes;
     lifetimes.reserve(sorted.size());
     for (const auto& entry : sorted) {

@@ -35,6 +35,7 @@ std::vector<const View*> Layer::reads() const {
 
 std::string Layer::label() const {
     std::vector<std::string> parts;
+    parts.reserve(names.size());
     for (const std::string& name : names) {
         parts.push_back(parts.empty() ? name : name.substr(0, name.find(' ')));
     }

@@ -60,7 +60,8 @@ Order memory_order(const View& view) {
     // Dimensions of length one keep their places, so that a single channel that grows stays last.
     Order moving;
     std::ranges::copy_if(order, std::back_inserter(moving), [&](std::size_t d) { return view.strides[d] != 0; });
-    std::ranges::stable_sort(moving, std::greater(), [&](std::size_t d) { return std::abs(view.strides[d]); });
+    std::ranges::sort(
+        moving, {}, [&](std::size_t d) { return std::pair(-std::abs(view.strides[d]), std::ranges::find(order, d)); });
     auto next = moving.begin();
     for (std::size_t& d : order) {
         d = view.strides[d] != 0 ? *next++ : d;

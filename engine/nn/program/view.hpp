@@ -47,7 +47,10 @@ void for_each_index(const Shape& shape, Action action) {
     Shape index(shape.size());
     for (std::int64_t left = element_count(shape); left > 0; --left) {
         action(index);
-        for (std::size_t d = shape.size(); d-- > 0 && ++index[d] == shape[d];) {
+        for (std::size_t d = shape.size(); d-- > 0;) {
+            if (++index[d] < shape[d]) {
+                break;
+            }
             index[d] = 0;
         }
     }
