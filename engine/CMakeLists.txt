@@ -29,4 +29,4 @@ set(pixel_loops -ffinite-math-only -fno-signed-zeros $<$<AND:$<CXX_COMPILER_ID:G
 target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
 target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
 
-lorikeet_layer(jobs PUBLIC lorikeet_render PRIVATE OpenCV::imgproc)
+lorikeet_layer(jobs PUBLIC lorikeet_render nlohmann_json::nlohmann_json PRIVATE OpenCV::imgproc)

@@ -36,10 +36,17 @@ foreach(level baseline avx2)
 endforeach()
 
 if(LORIKEET_WINDOW)
-    file(GLOB sources CONFIGURE_DEPENDS ui/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ui/*.cpp ui/*.hpp)
     add_executable(ui_tests ${sources})
     target_link_libraries(ui_tests PRIVATE test_support lorikeet_ui Qt6::Test)
+    set_target_properties(ui_tests PROPERTIES AUTOMOC ON)
+    target_precompile_headers(ui_tests PRIVATE ${test_headers} <QtTest> <QtWidgets>)
     lorikeet_add_test(ui ui_tests)
+    lorikeet_add_test(ui-hidpi ui_tests --gtest_filter=Canvas.*)
+    set_property(TEST ui-hidpi APPEND PROPERTY ENVIRONMENT QT_SCALE_FACTOR=2)
+
+    add_executable(lorikeet-window-bench bench/window.cpp)
+    target_link_libraries(lorikeet-window-bench PRIVATE lorikeet_ui)
 endif()
 
 add_executable(lorikeet-peers bench/peers.cpp)

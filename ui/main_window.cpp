@@ -1,236 +1,234 @@
 #include "ui/main_window.hpp"
 
-#include "engine/filters/preset.hpp"
 #include "ui/canvas/canvas.hpp"
-#include "ui/dialogs.hpp"
-#include "ui/document/step_files.hpp"
+#include "ui/dialogs/export_dialog.hpp"
+#include "ui/icons.hpp"
+#include "ui/menus/menus.hpp"
+#include "ui/panels/batch_panel.hpp"
+#include "ui/panels/classes_panel.hpp"
+#include "ui/panels/gallery_panel.hpp"
+#include "ui/panels/histogram_view.hpp"
 #include "ui/panels/notice_bar.hpp"
+#include "ui/panels/status_bar.hpp"
 #include "ui/panels/steps_panel.hpp"
-#include "ui/panels/timing_panel.hpp"
-#include "ui/qt_text.hpp"
+#include "ui/panels/welcome_page.hpp"
+#include "ui/timing/timing_panel.hpp"
+#include "ui/widgets.hpp"
 
-#include <QApplication>
+#include <QCloseEvent>
+#include <QDesktopServices>
 #include <QDockWidget>
-#include <QDropEvent>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QMimeData>
-#include <QPushButton>
+#include <QScreen>
 #include <QStackedWidget>
-#include <QStatusBar>
 #include <QToolBar>
-#include <QVBoxLayout>
+#include <QUrl>
 
 namespace lorikeet::ui {
-namespace {
 
-QStringList local_files(const QMimeData& data) {
-    QStringList files;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) {
-            files << url.toLocalFile();
-        }
-    }
-    return files;
-}
-
-} // namespace
-
-MainWindow::MainWindow(render::Renderer& renderer)
-    : document_(renderer), notices_(new NoticeBar), pages_(new QStackedWidget), canvas_(new Canvas),
-      steps_(new StepsPanel(document_)) {
-    pages_->addWidget(make_welcome());
-    pages_->addWidget(canvas_);
-    auto* const centre = new QWidget;
-    auto* const layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(notices_);
-    layout->addWidget(pages_, 1);
-    setCentralWidget(centre);
-    add_docks();
-    add_menus();
-    follow_document();
+MainWindow::MainWindow(Workspace& workspace)
+    : workspace_(workspace), input_(*this, workspace), canvas_(new Canvas(workspace.document, workspace.preview)),
+      gallery_(new GalleryPanel(workspace)) {
+    setWindowIcon(QIcon(":/icons/lorikeet.png"));
     setAcceptDrops(true);
-    resize(1280, 720);
+    make_stage();
+    make_docks();
+    make_menus();
+    make_tool_bar();
+    auto* const status = new StatusBar(workspace);
+    setStatusBar(status);
+    connect(canvas_, &Canvas::hovered, status, &StatusBar::show_pixel);
+    connect(&workspace.document, &Document::state_changed, this, &MainWindow::show_title);
+    connect_notices();
+    restore_layout();
+    workspace.use_display_profile(workspace.preferences.display_profile);
 }
 
-QWidget* MainWindow::make_welcome() {
-    auto* const icon = new QLabel;
-    icon->setPixmap(QIcon(":/icons/lorikeet.png").pixmap(96));
-    auto* const heading = new QLabel(tr("Drop a photo here"));
-    heading->setStyleSheet("font-size: 20pt");
-    auto* const open = new QPushButton(tr("Open a Photo…"));
-    auto* const sample = new QPushButton(tr("Try the Sample Photo"));
-    sample->setObjectName("sample");
-    connect(open, &QPushButton::clicked, this, &MainWindow::ask_to_open);
-    connect(sample, &QPushButton::clicked, &document_, &Document::open_sample);
-
-    auto* const page = new QWidget;
-    page->setBackgroundRole(QPalette::Base);
-    page->setAutoFillBackground(true);
-    auto* const layout = new QVBoxLayout(page);
-    layout->setSpacing(12);
-    layout->addStretch();
-    for (QWidget* const widget : std::initializer_list<QWidget*>{icon, heading, open, sample}) {
-        layout->addWidget(widget, 0, Qt::AlignHCenter);
-    }
-    layout->addStretch();
-    open->setMinimumSize(200, 32);
-    sample->setMinimumSize(200, 32);
-    return page;
-}
-
-void MainWindow::add_docks() {
-    const auto add_dock = [this](const QString& title, QWidget* panel) {
-        auto* const dock = new QDockWidget(title);
-        dock->setFeatures(QDockWidget::DockWidgetMovable);
-        dock->setWidget(panel);
-        dock->setMinimumWidth(fontMetrics().averageCharWidth() * 56);
-        addDockWidget(Qt::RightDockWidgetArea, dock);
-    };
-    auto* const timing = new TimingPanel(document_);
-    timing->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    add_dock(tr("Steps"), steps_);
-    add_dock(tr("CPU against GPU"), timing);
-}
-
-void MainWindow::add_menus() {
-    QMenu* const file = menuBar()->addMenu(tr("&File"));
-    QAction* const open = file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::ask_to_open);
-    open->setObjectName("open");
-    file->addAction(tr("Open &Sample Photo"), &document_, &Document::open_sample);
-    QAction* const save = file->addAction(tr("&Export…"), this, &MainWindow::ask_to_export);
-    save->setObjectName("export");
-    save->setShortcuts({QKeySequence(tr("Ctrl+E")), QKeySequence::Save});
-    const auto update_save = [this, save] {
-        save->setEnabled(document_.photo() != nullptr && !document_.is_exporting());
-    };
-    connect(&document_, &Document::opened, this, update_save);
-    connect(&document_, &Document::exporting_changed, this, update_save);
-    update_save();
-    file->addSeparator();
-    file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
-
-    menuBar()->addMenu(steps_->add_menu());
-    add_preset_menu();
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Lorikeet"), this, [this] {
-        QMessageBox::about(this, tr("About Lorikeet"),
-                           tr("Lorikeet %1\nPhoto filters on any Vulkan GPU, or on none. MIT licence.\n\n"
-                              "The sample photo is “Seeding” by Clemens Engelhardt (CC0).")
-                               .arg(QApplication::applicationVersion()));
-    });
-
-    QToolBar* const tools = addToolBar(tr("Tools"));
-    tools->setMovable(false);
-    tools->addActions({open, save});
-    setContextMenuPolicy(Qt::NoContextMenu);
-}
-
-void MainWindow::add_preset_menu() {
-    QMenu* const menu = menuBar()->addMenu(tr("&Presets"));
-    menu->setToolTipsVisible(true);
-    for (const filters::Preset& preset : filters::built_in_presets()) {
-        QAction* const action =
-            menu->addAction(to_qt(preset.name), this, [this, &preset] { document_.set_recipe(preset.recipe); });
-        action->setObjectName("preset-" + to_qt(preset.name));
-        action->setToolTip(to_qt(preset.description));
-    }
-    menu->addSeparator();
-    menu->addAction(
-            tr("&Load…"), this,
-            [this] { ask_for_preset(this, [this](const QString& file) { document_.load_preset(as_path(file)); }); })
-        ->setObjectName("load-preset");
-    menu->addAction(
-            tr("&Save…"), this,
-            [this] { ask_to_save_preset(this, [this](const QString& file) { document_.save_preset(as_path(file)); }); })
-        ->setObjectName("save-preset");
-}
-
-void MainWindow::follow_document() {
-    auto* const view = new QLabel;
-    statusBar()->addPermanentWidget(view);
-    connect(canvas_, &Canvas::viewport_changed, &document_, &Document::set_viewport);
-    connect(&document_, &Document::opened, this, [this] {
+void MainWindow::make_stage() {
+    auto* const stage = new QStackedWidget;
+    stage->addWidget(new WelcomePage([this] { findChild<QAction*>("open")->trigger(); },
+                                     [this] { workspace_.document.open_sample(); }));
+    stage->addWidget(canvas_);
+    setCentralWidget(stage);
+    notices_ = new NoticeBar(*stage);
+    connect(&workspace_.document, &Document::opened, stage, [=, this] {
         notices_->hide();
-        pages_->setCurrentWidget(canvas_);
-        setWindowTitle(path_text(document_.file().filename()).replace("[*]", "[*][*]"));
+        if (stage->currentWidget() != canvas_) {
+            // Its words would go on setting the least size.
+            stage->currentWidget()->deleteLater();
+            stage->setCurrentWidget(canvas_);
+            canvas_->setFocus();
+        }
     });
-    connect(&document_, &Document::preview_ready, this, [this, view](const QImage& image, Size full_size) {
-        canvas_->set_image(image);
-        view->setText(tr("%1 × %2 pixels, shown at %3 %")
-                          .arg(full_size.width)
-                          .arg(full_size.height)
-                          .arg(100.0 * image.width() / full_size.width, 0, 'f', 0));
+    connect(&workspace_.preview, &Preview::changed, this, [this, last = std::string()]() mutable {
+        if (const std::string& step = workspace_.preview.tool().step; std::exchange(last, step) != step && !step.empty()) {
+            canvas_->setFocus();
+        }
     });
-    connect(&document_, &Document::exporting_changed, this,
-            [this] { statusBar()->showMessage(document_.is_exporting() ? tr("Exporting…") : QString()); });
-    connect(&document_, &Document::exported, this,
-            [this](const QString& file) { statusBar()->showMessage(tr("Saved %1").arg(file)); });
-    connect(&document_, &Document::exported, this, [this] {
-        if (close_when_exported_) {
+    stage->setFocus();
+}
+
+QDockWidget* MainWindow::add_dock(const QString& name, const QString& title, Qt::DockWidgetArea area, QWidget* content) {
+    auto* const dock = new QDockWidget(title, this);
+    dock->setObjectName(name);
+    dock->setAcceptDrops(true);
+    dock->setWidget(content);
+    addDockWidget(area, dock);
+    return dock;
+}
+
+void MainWindow::make_docks() {
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    QDockWidget* const filters = add_dock("filters-dock", tr("Filters"), Qt::LeftDockWidgetArea, gallery_);
+    auto* const side = new QWidget;
+    side->setLayout(column({new HistogramView(workspace_.preview.result()), new ClassesPanel(workspace_.classes),
+                            {new StepsPanel(workspace_), 1}}, 4));
+    QDockWidget* const steps = add_dock("steps-dock", tr("Steps"), Qt::RightDockWidgetArea, side);
+    QDockWidget* const timing = add_dock("timing-dock", tr("CPU against GPU"), Qt::BottomDockWidgetArea, new TimingPanel(workspace_));
+    QDockWidget* const batch = add_dock("batch-dock", tr("Batch"), Qt::BottomDockWidgetArea, new BatchPanel(workspace_));
+    tabifyDockWidget(timing, batch);
+    timing->raise();
+    // Their tabs name them, and height is scarce.
+    timing->setTitleBarWidget(new QWidget);
+    batch->setTitleBarWidget(new QWidget);
+    timing->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_T);
+    timing->toggleViewAction()->setObjectName("timing");
+    timing->toggleViewAction()->setIcon(icon("timing"));
+    connect(&workspace_, &Workspace::batch_wanted, batch, [batch] {
+        batch->show();
+        batch->raise();
+    });
+    resizeDocks({filters, steps}, {250, 330}, Qt::Horizontal);
+    resizeDocks({timing}, {250}, Qt::Vertical);
+}
+
+void MainWindow::make_menus() {
+    fill_file_menu(*menuBar()->addMenu(tr("&File")), *this, workspace_);
+    fill_edit_menu(*menuBar()->addMenu(tr("&Edit")), workspace_);
+    fill_steps_menu(*menuBar()->addMenu(tr("&Steps")), *this, workspace_, *gallery_);
+    fill_view_menu(*menuBar()->addMenu(tr("&View")), *this, workspace_, *canvas_);
+    QMenu* const devices = menuBar()->addMenu(tr("&Device"));
+    devices->setObjectName("device-menu");
+    fill_device_menu(*devices, workspace_.document.device());
+    fill_help_menu(*menuBar()->addMenu(tr("&Help")), *this);
+}
+
+void MainWindow::make_tool_bar() {
+    QToolBar* const bar = addToolBar(tr("Tool Bar"));
+    bar->setObjectName("tool-bar");
+    bar->setMovable(false);
+    bar->setIconSize({18, 18});
+    bar->toggleViewAction()->setVisible(false);
+    for (const QStringList& group : {QStringList{"open", "previous", "next", "export"}, {"undo", "redo"}, {"fit", "actual"},
+                                     {"split", "side-by-side", "eye", "pin"}, {"timing"}}) {
+        for (const QString& name : group) {
+            auto* const action = findChild<QAction*>(name);
+            bar->addAction(action);
+            if (QStringList{"previous", "next", "undo", "redo", "actual"}.contains(name)) {
+                continue;
+            }
+            action->setIconText(action->iconText().section('\t', 0, 0).remove("…"));
+            dynamic_cast<QToolButton&>(*bar->widgetForAction(action)).setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        }
+        bar->addSeparator();
+    }
+    findChild<QAction*>("pin")->setToolTip(tr("Keep this result as the other side, to compare the next ones with"));
+    findChild<QAction*>("eye")->setToolTip(tr("Or hold the B key"));
+}
+
+void MainWindow::connect_notices() {
+    connect(&workspace_, &Workspace::failed, notices_, &NoticeBar::show_error);
+    connect(&workspace_, &Workspace::warned, notices_, &NoticeBar::show_warning);
+    connect(&workspace_.preview, &Preview::recovered, notices_, &QWidget::hide);
+    connect(&workspace_.exporter, &Exporter::saved, this,
+            [this](const std::filesystem::path& file) { notices_->show_news(tr("Saved %1").arg(path_text(file))); });
+    connect(&workspace_.exporter, &Exporter::copied, this, [this] { notices_->show_news(tr("The result is on the clipboard.")); });
+    connect(&workspace_.step_files, &StepFiles::kernel_made, this, [this](const std::filesystem::path& file) {
+        notices_->show_news(tr("Edit %1 and save it: the photo follows.").arg(path_text(file)));
+        if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path_text(file)))) {
+            notices_->show_warning(tr("No editor could be started. Open %1 in one.").arg(path_text(file)));
+        }
+    });
+    connect(&workspace_.exporter, &Exporter::failed, this, [this] { closes_after_export_ = false; });
+    connect(&workspace_.exporter, &Exporter::warned, this, [this] { closes_after_export_ = false; });
+    connect(&workspace_.exporter, &Exporter::busy_changed, this, [this] {
+        if (!workspace_.exporter.is_busy() && std::exchange(closes_after_export_, false)) {
             close();
         }
     });
-    connect(&document_, &Document::failed, this, [this] { close_when_exported_ = false; });
-    connect(&document_, &Document::warned, notices_, &NoticeBar::show_warning);
-    connect(&document_, &Document::failed, notices_, &NoticeBar::show_error);
-    connect(steps_, &StepsPanel::failed, notices_, &NoticeBar::show_error);
-    connect(&document_, &Document::recipe_replaced, notices_, &QWidget::hide);
-    connect(steps_, &StepsPanel::edited, notices_, &QWidget::hide);
+    if (const Device& device = workspace_.document.device(); device.settings().name != "auto" && !device.note().isEmpty()) {
+        notices_->show_warning(device.note());
+    }
 }
 
-void MainWindow::open_files(const QStringList& files) {
-    std::vector<std::filesystem::path> photos;
-    std::vector<std::filesystem::path> steps;
-    for (const QString& file : files) {
-        (is_step_file(as_path(file)) ? steps : photos).push_back(as_path(file));
+void MainWindow::restore_layout() {
+    if (!restoreGeometry(workspace_.preferences.geometry)) {
+        resize(QSize(1560, 960).boundedTo(screen()->availableSize() - QSize(0, 32)));
     }
-    if (!steps.empty()) {
-        document_.add_step_files(steps);
+    restoreState(workspace_.preferences.layout);
+}
+
+void MainWindow::show_title() {
+    if (const Document& document = workspace_.document; document.photo() != nullptr) {
+        setWindowTitle(path_text(document.file().filename()).replace("[*]", "[*][*]") + " [*]");
+        setWindowModified(document.has_unsaved_work());
     }
-    if (!photos.empty()) {
-        document_.open(photos.front());
-    }
-    if (photos.size() > 1) {
-        statusBar()->showMessage(
-            tr("Opening the first of %1 files; lorikeet-cli apply takes many.").arg(photos.size()));
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        notices_->hide();
+        workspace_.preview.use_tool({});
+    } else {
+        QMainWindow::keyPressEvent(event);
     }
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    // If the export fails, there must still be a window to say so.
-    close_when_exported_ = document_.is_exporting();
-    event->setAccepted(!close_when_exported_);
-    if (close_when_exported_) {
-        statusBar()->showMessage(tr("Closing when the export is done…"));
-    }
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!local_files(*event->mimeData()).empty()) {
-        // Accepting a move would let the file manager delete the original.
-        event->setDropAction(Qt::CopyAction);
+    event->ignore();
+    if (workspace_.exporter.is_busy()) {
+        closes_after_export_ = true;
+        notices_->show_news(tr("Lorikeet will close once the file is written."));
+    } else if ((workspace_.document.has_unsaved_work() || workspace_.batch.is_running()) && !may_discard_) {
+        ask_before_closing();
+    } else {
+        workspace_.preferences.geometry = saveGeometry();
+        workspace_.preferences.layout = saveState();
+        workspace_.save_preferences();
         event->accept();
     }
 }
 
-void MainWindow::dropEvent(QDropEvent* event) {
-    open_files(local_files(*event->mimeData()));
-    event->setDropAction(Qt::CopyAction);
-    event->accept();
-}
-
-void MainWindow::ask_to_open() {
-    ask_for_photo(this, document_.file(), [this](const QString& file) { open_files({file}); });
-}
-
-void MainWindow::ask_to_export() {
-    ask_for_export(this, document_.file(), [this](const QString& file) {
-        notices_->hide();
-        document_.export_to(as_path(file));
+void MainWindow::ask_before_closing() {
+    const bool is_unsaved = workspace_.document.has_unsaved_work();
+    auto* const question = new QMessageBox(
+        QMessageBox::Warning, tr("Close Lorikeet?"),
+        is_unsaved ? tr("Your work has been neither exported nor saved as a preset.") : tr("The batch is still running."),
+        QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    const auto add_answer = [&](const QString& name, const QString& text, QMessageBox::ButtonRole role, const std::function<void()>& action) {
+        QPushButton* const button = question->addButton(text, role);
+        button->setObjectName(name);
+        connect(button, &QPushButton::clicked, this, action, Qt::QueuedConnection);
+    };
+    if (is_unsaved && workspace_.batch.is_running()) {
+        question->setInformativeText(tr("The batch is still running."));
+    }
+    if (is_unsaved && workspace_.document.photo() != nullptr) {
+        add_answer("export-first", tr("&Export…"), QMessageBox::AcceptRole, [this] {
+            auto* const dialog = new ExportDialog(workspace_, this);
+            connect(dialog, &QDialog::accepted, this, [this] { closes_after_export_ = workspace_.exporter.is_busy(); });
+            dialog->open();
+        });
+    }
+    add_answer("discard", tr("Close &Anyway"), QMessageBox::DestructiveRole, [this] {
+        may_discard_ = true;
+        close();
     });
+    question->setDefaultButton(QMessageBox::Cancel);
+    question->open();
 }
 
 } // namespace lorikeet::ui

@@ -1,47 +1,45 @@
 #pragma once
 
-#include "ui/document/document.hpp"
+#include "ui/window_input.hpp"
 
 #include <QMainWindow>
-
-class QStackedWidget;
 
 namespace lorikeet::ui {
 
 class Canvas;
+class GalleryPanel;
 class NoticeBar;
-class StepsPanel;
 
-/// Puts the canvas and the panels around a document, and owns the menus and dialogs.
+/// Lays the panels out, and guards the way out. The workspace must outlive it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(render::Renderer& renderer);
-
-    /// As if they were dropped on the window.
-    void open_files(const QStringList& files);
+    explicit MainWindow(Workspace& workspace);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
-    void dragEnterEvent(QDragEnterEvent* event) override;
-    void dropEvent(QDropEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    QWidget* make_welcome();
-    void add_docks();
-    void add_menus();
-    void add_preset_menu();
-    void follow_document();
-    void ask_to_open();
-    void ask_to_export();
+    void make_stage();
+    void make_docks();
+    QDockWidget* add_dock(const QString& name, const QString& title, Qt::DockWidgetArea area, QWidget* content);
+    void make_menus();
+    void make_tool_bar();
+    void connect_notices();
+    void restore_layout();
+    void show_title();
+    void ask_before_closing();
 
-    Document document_;
-    NoticeBar* notices_;
-    QStackedWidget* pages_;
+    Workspace& workspace_;
+    WindowInput input_;
     Canvas* canvas_;
-    StepsPanel* steps_;
-    bool close_when_exported_ = false;
+    GalleryPanel* gallery_;
+    NoticeBar* notices_ = nullptr;
+    /// The window closes once the export under way has succeeded.
+    bool closes_after_export_ = false;
+    bool may_discard_ = false;
 };
 
 } // namespace lorikeet::ui

@@ -86,13 +86,16 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     if (!adapter && arguments.no_cpu) {
         throw UsageError("with --no-cpu and no GPU, there is nothing to time");
     }
+    const jobs::BenchmarkOptions options{.cpu = !arguments.no_cpu, .threads = arguments.threads, .steps_apart = arguments.steps_apart};
     if (models) {
-        return run_model_suite(renderer, *models, wanted_size, !arguments.no_cpu, common);
+        return run_model_suite(renderer, *models, wanted_size, options, common);
     }
     const io::Picture picture = picture_to_time(arguments, wanted_size);
     const Size size = picture.pixels.size();
+    jobs::Report report = jobs::Report::of(renderer, options);
+    report.size = size;
     if (!common.json) {
-        print_devices(adapter);
+        print_devices(report);
         print_result(fmt::format("{} x {} pixels; medians in ms; the largest difference in levels of 255", size.width,
                                  size.height));
         print_result("");
@@ -101,16 +104,13 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
                       "steps");
     }
 
-    Json rows = Json::array();
     for (const filters::Recipe& recipe : recipes) {
-        const jobs::Timing timing = jobs::measure(renderer, picture, recipe, {.cpu = !arguments.no_cpu});
+        const jobs::Timing timing = jobs::measure(renderer, picture, recipe, options);
         std::ranges::for_each(timing.warnings, print_message);
-        common.json ? rows.push_back(to_json(timing)) : print_row(timing);
+        common.json ? report.rows.push_back(timing) : print_row(timing);
     }
     if (common.json) {
-        Json report = devices_json(adapter);
-        report.update({{"width", size.width}, {"height", size.height}, {"rows", rows}});
-        print_json(report);
+        print_json(to_json(report));
     }
     return all_done;
 }

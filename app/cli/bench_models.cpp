@@ -10,27 +10,6 @@ namespace {
 
 using Side = std::optional<jobs::ModelSide>;
 
-struct LayerRow {
-    std::string name;
-    std::optional<double> cpu_ms;
-    std::optional<double> gpu_ms;
-};
-
-/// Neighbours of one name become one, since a GPU runs some layers in two parts.
-std::vector<LayerRow> layer_rows(const jobs::ModelTiming& timing) {
-    std::vector<LayerRow> rows;
-    for (const auto& [side, column] :
-         {std::pair(timing.on_cpu, &LayerRow::cpu_ms), std::pair(timing.on_gpu, &LayerRow::gpu_ms)}) {
-        std::size_t next = 0;
-        for (const auto& [name, milliseconds] : side.value_or(jobs::ModelSide()).layers) {
-            next += next == 0 || rows[next - 1].name != name ? 1 : 0;
-            rows.resize(std::max(rows.size(), next), {name});
-            rows[next - 1].*column = (rows[next - 1].*column).value_or(0) + milliseconds;
-        }
-    }
-    return rows;
-}
-
 Json row_json(const jobs::ModelTiming& timing) {
     Json row = to_json(timing);
     row["input_shape"] = timing.input;
@@ -41,7 +20,7 @@ Json row_json(const jobs::ModelTiming& timing) {
         row[fmt::format("{}_peak_memory", prefix)] = side ? Json(side->peak_memory) : Json();
     }
     row["layers"] = Json::array();
-    for (const LayerRow& layer : layer_rows(timing)) {
+    for (const jobs::PartTime& layer : timing.layers) {
         row["layers"].push_back(
             {{"name", layer.name}, {"cpu_ms", or_null(layer.cpu_ms)}, {"gpu_ms", or_null(layer.gpu_ms)}});
     }
@@ -57,7 +36,7 @@ void print_table(const std::vector<jobs::ModelTiming>& timings) {
     for (const jobs::ModelTiming& timing : timings) {
         print_result("");
         print_result(fmt::format("{:>9} {:>9}  layers of {}", "CPU", "GPU", timing.name));
-        for (const LayerRow& layer : layer_rows(timing)) {
+        for (const jobs::PartTime& layer : timing.layers) {
             print_result(fmt::format("{:>9} {:>9}  {}", time_text(layer.cpu_ms), time_text(layer.gpu_ms), layer.name));
         }
     }
@@ -79,18 +58,19 @@ void print_table(const std::vector<jobs::ModelTiming>& timings) {
 } // namespace
 
 ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
-                           std::optional<Size> size, bool with_cpu, const CommonArguments& common) {
+                           std::optional<Size> size, const jobs::BenchmarkOptions& options, const CommonArguments& common) {
     std::vector<jobs::NamedModel> models;
     std::ranges::transform(files, std::back_inserter(models), jobs::NamedModel::of_file);
+    const jobs::Report devices = jobs::Report::of(renderer, options);
     if (!common.json) {
-        print_devices(renderer.choice().adapter);
+        print_devices(devices);
         print_result("Medians in ms, and peak memory; the largest difference is absolute");
     }
     ExitStatus status = all_done;
     std::vector<jobs::ModelTiming> timings;
     for (const jobs::NamedModel& model : models.empty() ? jobs::built_in_models() : models) {
         try {
-            timings.push_back(jobs::measure_model(renderer, model, size, {.cpu = with_cpu}));
+            timings.push_back(jobs::measure_model(renderer, model, size, options));
             std::ranges::for_each(timings.back().warnings, print_message);
         } catch (const Error& error) {
             print_message(dynamic_cast<const FileError*>(&error) != nullptr ? error.what()
@@ -99,8 +79,7 @@ ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::fi
         }
     }
     if (common.json) {
-        Json report = devices_json(renderer.choice().adapter);
-        report["rows"] = Json::array();
+        Json report = to_json(devices);
         std::ranges::transform(timings, std::back_inserter(report["rows"]), row_json);
         print_json(report);
     } else if (!timings.empty()) {

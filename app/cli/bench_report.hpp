@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/output.hpp"
-#include "engine/jobs/benchmark.hpp"
+#include "engine/jobs/report.hpp"
 
 /// What the suites of `bench` print alike.
 namespace lorikeet::cli {
@@ -9,11 +9,6 @@ namespace lorikeet::cli {
 /// Milliseconds, or a dash.
 std::string time_text(std::optional<double> milliseconds);
 
-/// The keys that every row has.
-Json to_json(const jobs::Timing& timing);
-
-void print_devices(const std::optional<gpu::Adapter>& adapter);
-/// With the keys `cpu` and `gpu`.
-Json devices_json(const std::optional<gpu::Adapter>& adapter);
+void print_devices(const jobs::Report& report);
 
 } // namespace lorikeet::cli

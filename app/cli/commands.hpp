@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/filters/step.hpp"
-#include "engine/render/renderer.hpp"
+#include "engine/jobs/benchmark.hpp"
 
 #include <optional>
 #include <string>
@@ -45,6 +45,8 @@ struct BenchArguments {
     std::optional<std::string> suite;
     std::vector<std::string> models;
     bool no_cpu = false;
+    std::optional<int> threads;
+    bool steps_apart = false;
 };
 
 struct ClassifyArguments {
@@ -70,7 +72,7 @@ ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& com
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
 /// For run_bench(). Without files, it times the built-in networks.
 ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
-                           std::optional<Size> size, bool with_cpu, const CommonArguments& common);
+                           std::optional<Size> size, const jobs::BenchmarkOptions& options, const CommonArguments& common);
 ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common);
 ExitStatus run_compare(const CompareArguments& arguments, const CommonArguments& common);
 ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& common);

@@ -56,6 +56,8 @@ void add_bench(CLI::App& command, BenchArguments& bench) {
     add_recipe(command, bench.recipe);
     command.add_option("--size", bench.size, "6000x4000 for the pattern unless given; a photo is repeated to fill it")
         ->type_name("WxH");
+    command.add_option("--threads", bench.threads, "The most threads for the CPU's side")->check(CLI::Range(1, 4096));
+    command.add_flag("--steps-apart", bench.steps_apart, "Run each step by itself, unfused");
     command.add_option("--suite", bench.suite, "Time every filter, or networks layer by layer")
         ->check(CLI::IsMember({"filters", "models"}));
     command.add_option("--model", bench.models, "ONNX files for --suite models, in place of the built-in networks")

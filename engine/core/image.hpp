@@ -75,6 +75,9 @@ public:
     [[nodiscard]] std::size_t stride() const { return stride_; }
     [[nodiscard]] const Block& block() const { return *block_; }
 
+    /// Whether the two are views of the very same pixels.
+    [[nodiscard]] bool is(const Image& other) const { return first_ == other.first_ && size_ == other.size_; }
+
     /// A promise that every alpha is full, which lets filters skip that channel.
     [[nodiscard]] bool opaque() const { return opaque_; }
     void set_opaque(bool opaque) { opaque_ = opaque; }

@@ -5,6 +5,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include <atomic>
+#include <climits>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -15,10 +16,18 @@ namespace lorikeet {
 namespace {
 
 thread_local bool inside_task = false;
+thread_local int thread_limit = INT_MAX;
+
+int processor_count() {
+    // Unlike std::thread's count, this one respects affinity masks and container quotas.
+    static const int count = cv::getNumberOfCPUs();
+    return count;
+}
 
 struct Loop {
     const std::function<void(int)>* task;
     int count;
+    int most_helpers;
     std::atomic<int> next = 0;
     std::atomic<int> helpers = 0;
     std::exception_ptr failure;
@@ -43,7 +52,7 @@ public:
     ThreadPool() {
         // OpenCV is called from inside our tasks, so threads of its own would only compete with them.
         cv::setNumThreads(0);
-        for (int i = 1; i < thread_count(); ++i) {
+        for (int i = 1; i < processor_count(); ++i) {
             threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
         }
     }
@@ -63,7 +72,9 @@ private:
         std::unique_lock lock(mutex_);
         while (opened_.wait(lock, stop, [&] { return !open_.empty(); })) {
             Loop& loop = *open_.back();
-            ++loop.helpers;
+            if (++loop.helpers == loop.most_helpers) {
+                open_.pop_back();
+            }
             work_on(loop, lock);
             if (--loop.helpers == 0) {
                 left_.notify_all();
@@ -105,20 +116,26 @@ private:
 } // namespace
 
 int thread_count() {
-    // Unlike std::thread's count, this one respects affinity masks and container quotas.
-    static const int count = cv::getNumberOfCPUs();
-    return count;
+    return std::min(processor_count(), thread_limit);
+}
+
+ThreadLimit::ThreadLimit(std::optional<int> most) : before_(thread_limit) {
+    thread_limit = std::clamp(most.value_or(before_), 1, before_);
+}
+
+ThreadLimit::~ThreadLimit() {
+    thread_limit = before_;
 }
 
 void parallel_for(int count, const std::function<void(int)>& task) {
     static ThreadPool pool;
-    if (count <= 1 || inside_task) {
+    if (count <= 1 || inside_task || thread_count() == 1) {
         for (int i = 0; i < count; ++i) {
             task(i);
         }
         return;
     }
-    Loop loop{.task = &task, .count = count};
+    Loop loop{.task = &task, .count = count, .most_helpers = thread_count() - 1};
     pool.run(loop);
     if (loop.failure) {
         std::rethrow_exception(loop.failure);

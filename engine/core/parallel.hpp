@@ -3,12 +3,25 @@
 #include "engine/core/geometry.hpp"
 
 #include <functional>
+#include <optional>
 
 /// The program's one pool of CPU threads.
 namespace lorikeet {
 
 /// How many threads share the work, the caller's included.
 int thread_count();
+
+/// While it lives, loops that this thread starts use at most so many threads.
+class ThreadLimit {
+public:
+    explicit ThreadLimit(std::optional<int> most);
+    ThreadLimit(const ThreadLimit&) = delete;
+    ThreadLimit& operator=(const ThreadLimit&) = delete;
+    ~ThreadLimit();
+
+private:
+    int before_;
+};
 
 /// Calls `task` for 0 to count - 1 and returns when all are done. The first exception stops the rest and is thrown
 /// here. A call from inside a task runs on that task's thread.

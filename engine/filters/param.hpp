@@ -28,6 +28,8 @@ struct Param {
     double max = 0;
     std::string unit;
     std::vector<std::string> choices;
+
+    bool operator==(const Param&) const = default;
 };
 
 /// A number with this unit may also be typed as 16:9.

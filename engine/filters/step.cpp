@@ -161,22 +161,25 @@ void Step::set(const std::vector<std::pair<std::string, Value>>& changes) {
 }
 
 Step Step::with_file(const std::filesystem::path& file) const {
-    Step result(*filter_, file);
-    result.id = id;
-    result.enabled = enabled;
+    return carried_over_to(Step(*filter_, file));
+}
+
+Step Step::carried_over_to(Step fresh) const {
+    fresh.id = id;
+    fresh.enabled = enabled;
     // What one network needs says nothing about another.
-    if (filter_->network != nullptr && !platform::is_same_file(file, to_path(settings_.text("file")))) {
-        return result;
+    if (filter_->network != nullptr && !platform::is_same_file(to_path(fresh.settings_.text("file")), to_path(settings_.text("file")))) {
+        return fresh;
     }
-    const std::vector<Param> wanted = result.params();
+    const std::vector<Param> wanted = fresh.params();
     for (const Param& old : params()) {
         const auto same = std::ranges::find(wanted, old.name, &Param::name);
         if (old.type != ParamType::file && same != wanted.end() && same->type == old.type && same->min <= old.min &&
             same->max >= old.max) {
-            result.settings_.set(old.name, settings_.at(old.name));
+            fresh.settings_.set(old.name, settings_.at(old.name));
         }
     }
-    return result;
+    return fresh;
 }
 
 std::optional<nn::PictureJob> Step::network() const {
@@ -207,6 +210,18 @@ std::string Step::text() const {
         }
     }
     return fmt::format("{}{}{}", filter_->name, changed.empty() ? "" : ":", join(changed, ","));
+}
+
+bool have_same_effect(const Recipe& a, const Recipe& b) {
+    const auto working = [](const Recipe& recipe) {
+        Recipe steps;
+        std::ranges::copy_if(recipe, std::back_inserter(steps), &Step::has_effect);
+        for (Step& step : steps) {
+            step.id.clear();
+        }
+        return steps;
+    };
+    return working(a) == working(b);
 }
 
 bool reads_file(const Recipe& recipe, const std::filesystem::path& file) {

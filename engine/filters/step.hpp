@@ -33,6 +33,8 @@ public:
 
     /// The same step with another file, or the same file read again. Settings that still apply are kept.
     [[nodiscard]] Step with_file(const std::filesystem::path& file) const;
+    /// The second half of that, for a step that has just been made from the file.
+    [[nodiscard]] Step carried_over_to(Step fresh) const;
 
     /// Nothing unless the step is a network.
     [[nodiscard]] std::optional<nn::PictureJob> network() const;
@@ -40,8 +42,12 @@ public:
     /// How much of the result is used, from 0 to 1.
     [[nodiscard]] double mix() const;
     [[nodiscard]] bool is_neutral() const;
+    [[nodiscard]] bool has_effect() const { return enabled && !is_neutral(); }
     /// As parse() takes it, without the settings that are at their defaults.
     [[nodiscard]] std::string text() const;
+
+    /// A file that was read twice counts as two files.
+    bool operator==(const Step&) const = default;
 
     /// Names the step within its recipe.
     std::string id;
@@ -62,6 +68,9 @@ constexpr std::size_t max_steps = 200;
 
 /// Adds a step, with an id that no other has.
 void append(Recipe& recipe, Step step);
+
+/// Whether they are equal but for ids, and for steps that change nothing.
+bool have_same_effect(const Recipe& a, const Recipe& b);
 
 /// Whether a step was made from this file, which is then an input and must not be replaced.
 bool reads_file(const Recipe& recipe, const std::filesystem::path& file);

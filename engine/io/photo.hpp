@@ -2,6 +2,7 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/files.hpp"
+#include "engine/core/progress.hpp"
 #include "engine/io/format.hpp"
 #include "engine/io/profile.hpp"
 
@@ -45,9 +46,12 @@ struct SaveOptions {
     int quality = 90;
     /// The colour profile is never stripped: it is part of the picture.
     Strip strip = Strip::nothing;
+    /// Both follow the rows as the encoder takes them. Some encoders take all at once, and then work on.
+    std::stop_token stop;
+    OnProgress on_progress;
 };
 
-/// Writes and publishes `file`, and returns what the format could not hold. Throws FileError.
+/// Writes and publishes `file`, and returns what the format could not hold. Throws FileError or Cancelled.
 Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOptions& options, PendingFile& file);
 
 } // namespace lorikeet::io

@@ -17,6 +17,8 @@ struct Layout {
     bool alpha = false;
     bool linear = false;
     std::string icc;
+    std::stop_token stop;
+    OnProgress on_progress;
 
     [[nodiscard]] int bands() const { return (grey ? 1 : 3) + (alpha ? 1 : 0); }
 };
@@ -52,6 +54,10 @@ void lay_out_row(const Layout& layout, const From* from, To* to, int width) {
 int generate(VipsRegion* region, void* /*sequence*/, void* data, void* /*unused*/, gboolean* /*stop*/) {
     const Layout& layout = *static_cast<const Layout*>(data);
     const VipsRect& rect = region->valid;
+    if (layout.stop.stop_requested()) {
+        return -1;
+    }
+    report_progress(layout.on_progress, rect.top, layout.pixels.height());
     with_sample_type(layout.pixels.depth(), [&]<class From>(From) {
         with_sample_type(layout.depth, [&]<class To>(To) {
             for (int y = rect.top; y < rect.top + rect.height; ++y) {
@@ -204,14 +210,19 @@ Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOpti
             }
         }
         vips_error_clear();
+        layout.stop = options.stop;
+        layout.on_progress = options.on_progress;
         encode(make_image(layout, origin, options.strip), options,
                vips::VTarget::new_to_descriptor(file.draft().descriptor()));
         if (options.format == Format::png) {
             remove_repeated_png_exif(file.draft());
         }
     } catch (const vips::VError&) {
-        throw FileError(file.destination(), "cannot be written: " + take_vips_error());
+        const std::string cause = take_vips_error();
+        throw_if_stopped(options.stop);
+        throw FileError(file.destination(), "cannot be written: " + cause);
     }
+    throw_if_stopped(options.stop);
     file.publish();
     return warnings;
 }

@@ -8,6 +8,28 @@
 
 namespace lorikeet::jobs {
 
+/// A step, a group of fused steps, or a layer of a network. On the GPU it is compute alone.
+struct PartTime {
+    std::string name;
+    std::optional<double> cpu_ms;
+    std::optional<double> gpu_ms;
+    std::vector<PartTime> layers;
+};
+
+/// Writes one side's times into `parts`, in order. Neighbours of one name become one part, since a GPU runs some
+/// layers in two dispatches.
+void add_layer_times(std::vector<PartTime>& parts, std::optional<double> PartTime::* side,
+                     const render::NamedTimes& layers);
+
+/// The runs behind a median.
+struct Runs {
+    int count = 0;
+    /// The warm-up, which is not among them: it compiles and allocates whatever is new.
+    double first_ms = 0;
+    double fastest_ms = 0;
+    double slowest_ms = 0;
+};
+
 /// Medians, in milliseconds. What was not measured is empty.
 struct Timing {
     std::string name;
@@ -21,12 +43,19 @@ struct Timing {
     /// Wall time from host image to host image, in pooled memory and in ordinary memory.
     std::optional<double> end_to_end_ms;
     std::optional<double> end_to_end_unpooled_ms;
-    /// Between the two back ends' results, in levels of 255.
+    std::optional<Runs> cpu_runs;
+    std::optional<Runs> end_to_end_runs;
+    /// Between the two back ends' results, in levels of 255 and in dB. Equal results have no PSNR.
     std::optional<double> max_diff;
+    std::optional<double> psnr;
+    std::vector<PartTime> steps;
     /// The dispatches for each tile, with their share of gpu_ms.
-    std::vector<std::pair<std::string, double>> passes;
+    render::NamedTimes passes;
     /// Why a side is missing.
     Warnings warnings;
+    /// Empty unless they were asked for.
+    io::Picture cpu_result;
+    io::Picture gpu_result;
 
     [[nodiscard]] std::optional<double> compute_speedup() const;
     [[nodiscard]] std::optional<double> end_to_end_speedup() const;
@@ -38,7 +67,15 @@ struct BenchmarkOptions {
     bool unpooled = true;
     /// For each figure. At least three runs are made, after a warm-up, however long they take.
     double budget_ms = 500;
+    /// Of the CPU back end; all, unless given.
+    std::optional<int> threads;
     std::stop_token stop;
+    /// Whether each step runs by itself, unfused.
+    bool steps_apart = false;
+    bool keep_results = false;
+
+    /// For a run that is timed.
+    [[nodiscard]] render::Request request(render::Backend backend, std::shared_ptr<Allocator> allocator = {}) const;
 };
 
 /// Times a recipe at full size on the CPU and on the renderer's Vulkan device, and compares the results.

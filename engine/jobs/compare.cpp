@@ -13,6 +13,10 @@ namespace {
 
 constexpr int window = 11;
 
+int channels_of(const Image& a, const Image& b) {
+    return is_opaque(a) && is_opaque(b) ? 3 : 4;
+}
+
 /// In doubles: a variance is a small difference of large numbers.
 cv::Mat plane_of(const Image& image, int channel) {
     cv::Mat plane(image.height(), image.width(), CV_64F);
@@ -48,30 +52,40 @@ double sum_of_ssim(const cv::Mat& a, const cv::Mat& b) {
 
 } // namespace
 
+std::optional<double> psnr(const Image& a, const Image& b) {
+    std::vector<double> row_errors(a.height());
+    with_sample_type(a.depth(), [&]<class A>(A) {
+        with_sample_type(b.depth(), [&]<class B>(B) {
+            parallel_rows(a.size(), [&](int y) {
+                row_errors[y] = std::transform_reduce(a.row<A>(y), a.row<A>(y) + 4 * a.width(), b.row<B>(y), 0.0, std::plus(), [](A first, B second) {
+                    const double difference = (double(first) * full_scale<B> - double(second) * full_scale<A>) * (1.0 / full_scale<A> / full_scale<B>);
+                    return difference * difference;
+                });
+            });
+        });
+    });
+    const double error = std::reduce(row_errors.begin(), row_errors.end());
+    return error > 0 ? std::optional(10 * std::log10(double(a.size().area() * channels_of(a, b)) / error)) : std::nullopt;
+}
+
 Comparison compare(const Image& a, const Image& b) {
     if (a.size() != b.size()) {
         throw Error(
             fmt::format("the images differ in size: {}x{} and {}x{}", a.width(), a.height(), b.width(), b.height()));
     }
     constexpr int band = 64;
-    const int channels = is_opaque(a) && is_opaque(b) ? 3 : 4;
+    const int channels = channels_of(a, b);
     const int tasks = divide_up(a.height(), band) * channels;
-    std::vector<double> squared_errors(tasks);
     std::vector<double> similarities(tasks);
     parallel_for(tasks, [&](int task) {
         const int top = task / channels * band;
         const Rect rows = Rect{0, top, a.width(), band + window - 1}.clamped(Rect::of(a.size()));
         const cv::Mat first = plane_of(a.part(rows), task % channels);
         const cv::Mat second = plane_of(b.part(rows), task % channels);
-        const cv::Range own(0, std::min(band, rows.height));
-        squared_errors[task] = cv::norm(first.rowRange(own), second.rowRange(own), cv::NORM_L2SQR);
         similarities[task] = std::min(rows.width, rows.height) >= window ? sum_of_ssim(first, second) : 0;
     });
 
-    Comparison result{.max_diff = largest_difference(a, b)};
-    if (const double error = std::reduce(squared_errors.begin(), squared_errors.end()); error > 0) {
-        result.psnr = 10 * std::log10(double(a.size().area() * channels) / error);
-    }
+    Comparison result{.max_diff = largest_difference(a, b), .psnr = psnr(a, b)};
     if (std::min(a.width(), a.height()) >= window) {
         const Size inside{a.width() - window + 1, a.height() - window + 1};
         result.ssim = std::reduce(similarities.begin(), similarities.end()) / double(inside.area() * channels);

@@ -17,6 +17,9 @@ struct Comparison {
     std::optional<double> ssim;
 };
 
+/// Of two images of one size, as in Comparison.
+std::optional<double> psnr(const Image& a, const Image& b);
+
 /// Throws an Error if they differ in size.
 Comparison compare(const Image& a, const Image& b);
 

@@ -5,15 +5,15 @@
 namespace lorikeet::jobs {
 
 Exported export_photo(render::Renderer& renderer, const io::Photo& photo, const filters::Recipe& recipe,
-                      const io::SaveOptions& options, PendingFile& file, const std::stop_token& stop) {
+                      const io::SaveOptions& options, PendingFile& file, const OnProgress& on_render) {
     if (filters::reads_file(recipe, file.destination())) {
         throw FileError(file.destination(), "is read by one of the steps, and inputs are never replaced");
     }
     const Image& pixels = photo.picture.pixels;
     io::check_fits(options.format, render::output_size(recipe, pixels.size()), file.destination());
     const Depth depth = io::stored_depth(options.format, pixels.depth());
-    render::Rendered rendered = renderer.render(photo.picture, recipe, {.depth = depth, .stop = stop});
-    throw_if_stopped(stop);
+    render::Rendered rendered = renderer.render(photo.picture, recipe, {.depth = depth, .stop = options.stop, .on_progress = on_render});
+    throw_if_stopped(options.stop);
 
     Exported result{std::move(rendered.device), std::move(rendered.warnings)};
     if (depth != pixels.depth()) {

@@ -10,8 +10,9 @@ struct Exported {
     Warnings warnings;
 };
 
-/// Renders a photo at full size, at the depth that the format stores, and publishes `file`.
+/// Renders a photo at full size, at the depth that the format stores, and publishes `file`. The options' stop
+/// token also stops the render.
 Exported export_photo(render::Renderer& renderer, const io::Photo& photo, const filters::Recipe& recipe,
-                      const io::SaveOptions& options, PendingFile& file, const std::stop_token& stop = {});
+                      const io::SaveOptions& options, PendingFile& file, const OnProgress& on_render = {});
 
 } // namespace lorikeet::jobs

@@ -32,19 +32,19 @@ public:
         : renderer_(renderer), model_(std::move(model)), input_(std::move(input)), options_(options) {}
 
     nn::Tensor on_cpu(ModelTiming& timing) {
-        request_.backend = render::Backend::cpu;
-        ModelSide& side = timing.on_cpu.emplace(first_run());
+        request_ = options_.request(render::Backend::cpu);
+        timing.on_cpu = first_run();
         const std::vector<Sample> samples = run_repeatedly();
         timing.cpu_ms = median(samples, [](const Sample& s) { return s.times.compute_ms; });
         timing.cpu_label = last_.device;
-        side.layers = layers_of(samples);
+        add_layer_times(timing.layers, &PartTime::cpu_ms, layers_of(samples));
         return last_.outputs.front();
     }
 
     nn::Tensor on_gpu(ModelTiming& timing) {
-        request_.backend = render::Backend::gpu;
+        request_ = options_.request(render::Backend::gpu);
         const gpu::Adapter& adapter = renderer_.scheduler().adapter();
-        ModelSide& side = timing.on_gpu.emplace(first_run());
+        timing.on_gpu = first_run();
         timing.used_fp16 = last_.used_fp16;
         timing.warnings = last_.warnings;
         request_.precision = last_.used_fp16 ? nn::Precision::fp16 : nn::Precision::fp32;
@@ -55,7 +55,7 @@ public:
         timing.download_ms = median(samples, [](const Sample& s) { return s.times.download_ms; });
         timing.end_to_end_ms = median(samples, &Sample::wall_ms);
         request_.time_layers = true;
-        side.layers = layers_of(run_repeatedly());
+        add_layer_times(timing.layers, &PartTime::gpu_ms, layers_of(run_repeatedly()));
         return last_.outputs.front();
     }
 
@@ -72,8 +72,8 @@ private:
         return repeat([&] { return run(); }, options_.budget_ms);
     }
 
-    [[nodiscard]] std::vector<std::pair<std::string, double>> layers_of(const std::vector<Sample>& samples) const {
-        std::vector<std::pair<std::string, double>> layers;
+    [[nodiscard]] render::NamedTimes layers_of(const std::vector<Sample>& samples) const {
+        render::NamedTimes layers;
         layers.reserve(last_.layer_names.size());
         for (std::size_t i = 0; i < last_.layer_names.size(); ++i) {
             layers.emplace_back(last_.layer_names[i],
@@ -86,7 +86,7 @@ private:
     std::shared_ptr<const nn::Model> model_;
     nn::Tensor input_;
     const BenchmarkOptions& options_;
-    render::Request request_{.may_fall_back = false, .priority = Priority::timing, .stop = options_.stop};
+    render::Request request_;
     render::Inferred last_;
 };
 

@@ -19,7 +19,6 @@ struct ModelSide {
     /// Planning, repacking weights and compiling, and one run.
     double first_run_ms = 0;
     std::size_t peak_memory = 0;
-    std::vector<std::pair<std::string, double>> layers;
 };
 
 /// Of the network alone, on one tensor, without tiles. `max_diff` is absolute.
@@ -29,6 +28,7 @@ struct ModelTiming : Timing {
     double load_ms = 0;
     std::optional<ModelSide> on_cpu;
     std::optional<ModelSide> on_gpu;
+    std::vector<PartTime> layers;
     bool used_fp16 = false;
 };
 

@@ -10,12 +10,11 @@
 /// How every benchmark turns runs into a figure.
 namespace lorikeet::jobs {
 
-/// What `run` returns, after a warm-up: at least three times, and then until the budget is spent.
+/// What `run` returns: at least three times, and then until the budget is spent.
 template <class Run>
-auto repeat(const Run& run, double budget_ms) {
+auto repeat_warm(const Run& run, double budget_ms) {
     constexpr std::size_t fewest = 3;
     constexpr std::size_t most = 101;
-    run(); // It compiles and allocates.
     std::vector<decltype(run())> results;
     const Stopwatch watch;
     while (results.size() < fewest || (results.size() < most && watch.milliseconds() < budget_ms)) {
@@ -24,11 +23,20 @@ auto repeat(const Run& run, double budget_ms) {
     return results;
 }
 
+/// The same, after a run that compiles and allocates.
+template <class Run>
+auto repeat(const Run& run, double budget_ms) {
+    run();
+    return repeat_warm(run, budget_ms);
+}
+
 template <class Result, class Figure>
-double median(std::vector<Result> results, Figure figure) {
-    const auto middle = results.begin() + std::ssize(results) / 2;
-    std::ranges::nth_element(results, middle, {}, figure);
-    return std::invoke(figure, *middle);
+double median(const std::vector<Result>& results, Figure figure) {
+    std::vector<double> figures(results.size());
+    std::ranges::transform(results, figures.begin(), figure);
+    const auto middle = figures.begin() + std::ssize(figures) / 2;
+    std::ranges::nth_element(figures, middle);
+    return *middle;
 }
 
 /// A GPU that idled while the CPU was timed runs at a fifth of its clock, until it has been busy a while.

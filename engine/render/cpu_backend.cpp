@@ -2,9 +2,13 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/core/stopwatch.hpp"
 #include "engine/render/cpu_bytes.hpp"
 #include "engine/render/cpu_pass.hpp"
 #include "engine/render/tiler.hpp"
+
+#include <atomic>
+#include <numeric>
 
 namespace lorikeet::render {
 namespace {
@@ -29,7 +33,10 @@ std::vector<Rect> blocks_of(const Pass& pass, const Rect& rect, std::int64_t mos
     });
 }
 
-void render_tile(const Task& task, const Rect& tile) {
+/// For each pass, summed over the threads.
+using BusyTimes = std::vector<std::atomic<double>>;
+
+void render_tile(const Task& task, const Rect& tile, BusyTimes& busy_ms) {
     const std::vector<Pass>& passes = task.plan.passes;
     const std::vector<Rect> regions = task.plan.regions(tile);
     std::vector<CpuSurface> surfaces(regions.size());
@@ -48,8 +55,10 @@ void render_tile(const Task& task, const Rect& tile) {
             blocks_of(pass, rect, stays_stored(pass, surfaces[i]) ? stored_block_pixels : block_pixels);
         parallel_for(int(blocks.size()), [&](int block) {
             throw_if_stopped(task.stop);
+            const Stopwatch watch;
             run_pass(pass, surfaces[i], pass.base ? &surfaces[*pass.base] : nullptr, blocks[std::size_t(block)],
                      surfaces[i + 1]);
+ busy_ms[i] += watch.milliseconds();
         });
         for (std::size_t earlier = 1; earlier <= i; ++earlier) {
             if (!surfaces[earlier].rect.empty() && task.plan.last_reader(earlier) == i) {
@@ -110,24 +119,24 @@ std::optional<Size> own_tile_size(const Task& task) {
     return std::nullopt;
 }
 
-void give_way(const Task& task) {
+void give_way(const Task& task, double done, double total) {
+    report_progress(task.on_progress, done, total);
     throw_if_stopped(task.stop);
     if (task.turn.should_yield()) {
         task.turn.yield();
     }
 }
 
-} // namespace
-
-void render_on_cpu(const Task& task) {
+void render_tiles(const Task& task, BusyTimes& busy_ms) {
     const Rect& region = task.region;
     if (const ByteShortcut shortcut = find_byte_shortcut(task)) {
         const int batch = divide_up(2'000'000 * thread_count(), region.width);
         for (int top = region.y; top < region.bottom(); top += batch) {
-            give_way(task);
+            give_way(task, top - region.y, region.height);
             parallel_rows({region.width, std::min(batch, region.bottom() - top)},
                           [&](int row) { shortcut(region.x, top + row, region.width); });
         }
+ busy_ms.back() = 1; // Its passes, if it has two, are of one step.
         return;
     }
     if (const std::optional<Size> size = own_tile_size(task)) {
@@ -136,12 +145,12 @@ void render_on_cpu(const Task& task) {
         // Threads idle at the end of a batch, and urgent work waits for it; this keeps both small.
         const int batch = 48 * thread_count();
         for (int first = 0; first < count; first += batch) {
-            give_way(task);
+            give_way(task, first, count);
             parallel_for(std::min(batch, count - first), [&](int offset) {
                 const int index = first + offset;
                 render_tile(task, Rect{region.x + index % columns * size->width,
                                        region.y + index / columns * size->height, size->width, size->height}
-                                      .clamped(region));
+                                      .clamped(region), busy_ms);
             });
         }
         return;
@@ -149,10 +158,26 @@ void render_on_cpu(const Task& task) {
     const auto accept = [&](const Rect& tile, const Cut& cut) {
         return task.allows(tile) && (largest_intermediate(task.plan, tile) <= shared_tile_pixels || cut.growth > 1.6);
     };
+    double done = 0;
     for (const Rect& tile : Tiler(region, [&](const Rect& part) { return task.plan.work(part); }).all(accept)) {
-        give_way(task);
-        render_tile(task, tile);
+        give_way(task, done, double(region.area()));
+        render_tile(task, tile, busy_ms);
+        done += double(tile.area());
     }
+}
+
+} // namespace
+
+std::vector<double> render_on_cpu(const Task& task) {
+    BusyTimes busy_ms(task.plan.passes.size());
+    const Stopwatch watch;
+    render_tiles(task, busy_ms);
+    std::vector<double> shares(busy_ms.begin(), busy_ms.end());
+    const double factor = watch.milliseconds() / std::max(std::reduce(shares.begin(), shares.end()), 1e-9);
+    for (double& share : shares) {
+        share *= factor;
+    }
+    return shares;
 }
 
 } // namespace lorikeet::render

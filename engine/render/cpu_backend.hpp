@@ -4,6 +4,7 @@
 
 namespace lorikeet::render {
 
-void render_on_cpu(const Task& task);
+/// Returns each pass's share of the wall time, in milliseconds.
+std::vector<double> render_on_cpu(const Task& task);
 
 } // namespace lorikeet::render

@@ -47,6 +47,7 @@ public:
     GpuTimes run() {
         load_kernels();
         Tiler tiler(task_.region, [&](const Rect& tile) { return task_.plan.work(tile); });
+        double done = 0;
         while (const auto tile = tiler.next([&](const Rect& rect, const Cut& cut) { return accepts(rect, cut); })) {
             const Stopwatch watch;
             submit(*tile);
@@ -57,6 +58,8 @@ public:
             if (pace_) {
                 pace_->record(*tile, times_.pass_ms, watch.milliseconds());
             }
+            done += double(tile->area());
+            report_progress(task_.on_progress, done, double(task_.region.area()));
             if (task_.turn.should_yield()) {
                 give_way();
             }

@@ -14,6 +14,8 @@ namespace lorikeet::render {
 struct Pass {
     /// The filters that it works for.
     std::string name;
+    /// Whether it goes on with a step that the pass before began.
+    bool continues = false;
     std::optional<filters::AreaOp> area;
     std::vector<filters::PixelOp> pixel_ops;
     /// The surface that filters::StepInput stands for, if an operation asks for it.
@@ -53,10 +55,13 @@ struct Plan {
 
 struct PlanOptions {
     double scale = 1;
-    /// The size of the pixels that will be given: the source's own, or the source's at `scale`.
+    /// The size of the pixels that will be given: the source's own, or at `scale` what `given_steps` make of it.
     Size given_size;
     /// Without this every step gets its own passes, even a neutral one.
     bool optimise = true;
+    std::ptrdiff_t given_steps = 0;
+    /// As the source is, unless given.
+    std::optional<bool> given_opaque;
 };
 
 /// Renders the whole of a plan from the full-size source, in float.

@@ -12,6 +12,7 @@ namespace {
 /// A step, with all about its input that does not depend on the scale.
 struct Stage {
     const Step* step = nullptr;
+    std::ptrdiff_t index = 0;
     Size full_size;
     io::Profile profile;
     TableData statistics;
@@ -90,6 +91,7 @@ private:
             passes_.back().unpremultiply = false;
         }
         Pass& pass = open_pass(name);
+        pass.continues = continues;
         pass.premultiply = area.weighs_alpha && !opaque_ && !handed_over;
         size_ = area.size;
         opaque_ = opaque_ && !area.adds_transparency;
@@ -106,11 +108,17 @@ private:
 
 Plan plan_stages(const io::Picture& source, std::span<const Stage> stages, const PlanOptions& options,
                  Interpolation reduction) {
-    PassBuilder builder(options.given_size, source.pixels.opaque(), options.optimise);
+    PassBuilder builder(options.given_size, options.given_opaque.value_or(source.pixels.opaque()), options.optimise);
+    if (options.given_steps == 0) {
     builder.add_step("preview", resize(options.given_size, source.pixels.size().scaled(options.scale), reduction));
+    }
     io::Profile profile = source.profile;
     for (const Stage& stage : stages) {
         const Step& step = *stage.step;
+        profile = profile_after(step, profile);
+        if (stage.index < options.given_steps) {
+            continue;
+        }
         const Context context{
             {step.settings()}, builder.size(),   size_after(step, stage.full_size).scaled(options.scale),
             options.scale,     stage.full_size,  builder.opaque(),
@@ -118,7 +126,6 @@ Plan plan_stages(const io::Picture& source, std::span<const Stage> stages, const
         Operations operations = step.filter().build(context);
         apply_mix(operations, step.mix());
         builder.add_step(step.filter().name, std::move(operations));
-        profile = profile_after(step, profile);
     }
     return {std::move(builder).finish(), profile};
 }
@@ -146,7 +153,7 @@ Plan make_plan(const io::Picture& source, std::span<const Step> recipe, const Pl
         if (const auto measure = step.filter().measure) {
             statistics = make_table(measure(step.settings(), sample_input(source, stages, size, sampler)));
         }
-        stages.push_back({&step, size, profile, statistics});
+        stages.push_back({&step, &step - recipe.data(), size, profile, statistics});
         size = size_after(step, size);
         profile = profile_after(step, profile);
     }

@@ -1,5 +1,6 @@
 #include "engine/render/renderer.hpp"
 
+#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/render/run.hpp"
@@ -9,6 +10,7 @@ namespace lorikeet::render {
 template <class Action>
 auto Renderer::in_turn(Request request, Action action) {
     Turnstile::Turn turn(turnstile_, request.priority, request.stop);
+    const ThreadLimit limit(request.threads);
     const Stopwatch watch;
     request.backend = request.backend.value_or(choice().backend);
     request.precision = request.precision.value_or(precision_);
@@ -30,6 +32,10 @@ Inferred Renderer::infer(const std::shared_ptr<const nn::Model>& model, std::spa
 
 Inferred Renderer::look(const nn::PictureJob& job, const io::Picture& picture, const Request& request) {
     return in_turn(request, [&](Run& run) { return run.look(job, picture); });
+}
+
+std::shared_ptr<Allocator> Renderer::result_pool() {
+    return choice().backend == Backend::gpu ? host_pool() : heap_pool_;
 }
 
 std::shared_ptr<Allocator> Renderer::host_pool() {

@@ -26,6 +26,8 @@ public:
 
     /// Pooled memory, which the chosen GPU, if there is one, reaches without a copy on the host.
     std::shared_ptr<Allocator> host_pool();
+    /// The same if work runs on the GPU, and otherwise a pool that opens no device.
+    std::shared_ptr<Allocator> result_pool();
     /// Opens the chosen device if need be. Throws gpu::DeviceError.
     gpu::Scheduler& scheduler() { return devices_.scheduler(); }
 

@@ -11,6 +11,13 @@ namespace lorikeet::render {
 constexpr std::string_view cpu_label = "CPU";
 constexpr std::string_view shader_on_cpu_label = "shader on CPU";
 
+class Cache;
+
+class NetworkNeeded : public Error {
+public:
+    NetworkNeeded() : Error("a network has not run on this part yet") {}
+};
+
 /// Render this rectangle at this scale. The defaults give the whole picture at full size.
 struct Request {
     /// Up to 1.
@@ -19,17 +26,23 @@ struct Request {
     std::optional<Rect> region;
     /// The source's, unless given.
     std::optional<Depth> depth;
-    /// The source at `scale`, from an earlier render of no steps. It saves reducing the source again, unless
-    /// there is a network, which always runs at full size.
-    Image reduced;
+    /// Spares work that earlier requests have done.
+    Cache* cache = nullptr;
+    /// With a cache: the step that is likely to change next, whose input is worth keeping.
+    std::optional<std::size_t> edited;
+    /// With a cache: if false, NetworkNeeded is thrown instead.
+    bool may_run_networks = true;
     /// For the result; ordinary memory unless given.
     std::shared_ptr<Allocator> allocator;
 
     std::optional<Backend> backend;
     /// Whether work that the GPU cannot do moves to the CPU, with a warning, or fails.
     bool may_fall_back = true;
+    /// The most CPU threads to use.
+    std::optional<int> threads;
     Priority priority = Priority::background;
     std::stop_token stop;
+    OnProgress on_progress;
 
     /// Of networks. The renderer's, unless given.
     std::optional<nn::Precision> precision;
@@ -51,9 +64,19 @@ struct Outcome {
     bool used_fp16 = false;
 };
 
+using NamedTimes = std::vector<std::pair<std::string, double>>;
+
+/// Of a step, or of steps that were fused. On the GPU it is compute alone, and layers are timed only on request.
+struct StepTime {
+    std::string name;
+    double ms = 0;
+    NamedTimes layers;
+};
+
 struct Rendered : Outcome {
     io::Picture picture;
     std::vector<std::string> pass_names;
+    std::vector<StepTime> steps;
     /// Empty for the CPU back end.
     GpuTimes gpu;
 };

@@ -7,8 +7,8 @@
 namespace lorikeet::render {
 namespace {
 
-bool is_on(const filters::Step& step) {
-    return step.enabled && !step.is_neutral();
+bool is_network(const filters::Step& step) {
+    return step.enabled && step.filter().network != nullptr;
 }
 
 } // namespace
@@ -22,25 +22,32 @@ Rect Run::Wanted::within(Size size) const {
 }
 
 Rendered Run::render(const io::Picture& source, const filters::Recipe& recipe) {
+    photo_ = source.pixels;
+    recipe_ = recipe;
+    network_count_ = int(std::ranges::count_if(recipe, is_network));
     result_.picture = run_steps(source, recipe,
                                 {request_.scale, request_.region, request_.depth.value_or(source.pixels.depth()),
-                                 (request_.allocator ? request_.allocator : heap()).get(), request_.reduced});
+                                 (request_.allocator ? request_.allocator : heap()).get()});
     return std::move(result_);
 }
 
 io::Picture Run::run_steps(const io::Picture& source, Steps steps, const Wanted& wanted) {
-    const auto last = std::ranges::find_if(steps.rbegin(), steps.rend(),
-                                           [](const filters::Step& step) { return step.enabled && step.network(); });
+    const auto last = std::ranges::find_if(steps.rbegin(), steps.rend(), is_network);
     const std::optional<nn::PictureJob> job = last != steps.rend() ? last->network() : std::nullopt;
+    const Steps through(steps.begin(), last.base());
+    const Steps after = steps.subspan(through.size());
+    if (request_.cache != nullptr) {
+        return run_filters_cached(job ? kept_output(source, through, *job) : Source{source}, after, wanted);
+    }
     if (!job) {
         return run_filters({source}, steps, wanted);
     }
-    const Steps before(steps.begin(), last.base() - 1);
-    const Steps after(last.base(), steps.end());
-    const io::Picture input =
-        std::ranges::any_of(before, is_on) ? run_steps(source, before, {.allocator = &scratch_}) : source;
+    const Steps before = through.first(through.size() - 1);
+    const io::Picture input = std::ranges::any_of(before, &filters::Step::has_effect)
+                                  ? run_steps(source, before, {.allocator = &scratch_})
+                                  : source;
     const Size size = input.pixels.size().scaled(job->scale());
-    const bool is_final = wanted.scale == 1 && std::ranges::none_of(after, is_on);
+    const bool is_final = wanted.scale == 1 && std::ranges::none_of(after, &filters::Step::has_effect);
     // Where more follows, the system backs only the part of this that is made.
     Image output = is_final ? Image(wanted.within(size).size(), wanted.depth, *wanted.allocator)
                             : Image(size, Depth::f32, scratch_);
@@ -56,35 +63,51 @@ io::Picture Run::run_steps(const io::Picture& source, Steps steps, const Wanted&
             made = part;
         }
     };
-    return run_filters({{output, input.profile}, make}, after,
-                       {wanted.scale, wanted.region, wanted.depth, wanted.allocator});
+    return run_filters({{output, input.profile}, make}, after, wanted);
 }
 
 io::Picture Run::run_filters(const Source& source, Steps steps, const Wanted& wanted) {
+    return make_picture(plan_of(source, steps, {wanted.scale, source.picture.pixels.size(), request_.optimise}), source,
+                        wanted);
+}
+
+Plan Run::plan_of(const Source& source, Steps steps, const PlanOptions& options) {
     const Image& pixels = source.picture.pixels;
-    const bool on_gpu = request_.backend == Backend::gpu;
     // Statistics come from the CPU wherever it can make them, so that both back ends start from the same ones.
-    const Sampler sampler = [&](const Plan& plan) {
+    return make_plan(source.picture, steps, options, [&](const Plan& plan) {
         source.make(Rect::of(pixels.size()));
         Image sample(plan.size(), Depth::f32, scratch_);
         sample.set_opaque(plan.opaque());
         Outcome unused;
-        run_task({plan, pixels, Rect::of(plan.size()), sample, turn_, request_.stop}, on_gpu && plan.needs_vulkan(),
-                 unused);
+        run_task({plan, pixels, Rect::of(plan.size()), sample, turn_, request_.stop},
+                 request_.backend == Backend::gpu && plan.needs_vulkan(), unused);
         return sample;
-    };
-    const Image& given = wanted.reduced.empty() ? pixels : wanted.reduced;
-    const Plan plan = make_plan(source.picture, steps, {wanted.scale, given.size(), request_.optimise}, sampler);
-    const Rect region = wanted.within(plan.size());
-    source.make(plan.regions(region).front());
+    });
+}
 
+io::Picture Run::make_picture(const Plan& plan, const Source& given, const Wanted& wanted) {
+    const Rect region = wanted.within(plan.size());
     Image output(region.size(), wanted.depth, *wanted.allocator);
     output.set_opaque(plan.opaque());
-    std::vector<std::string> names;
-    std::ranges::transform(plan.passes, std::back_inserter(names), &Pass::name);
-    add_times(names,
-              run_task({plan, given, region, output, turn_, request_.stop, request_.tile_pixels}, on_gpu, result_));
+    run_plan(plan, given, region, output);
     return {output, plan.profile};
+}
+
+void Run::run_plan(const Plan& plan, const Source& given, const Rect& region, const Image& output) {
+    given.make(plan.regions(region).front());
+    const GpuTimes times = run_task({plan, given.picture.pixels, region, output, turn_, request_.stop,
+                                     request_.tile_pixels, network_count_ == 0 ? request_.on_progress : nullptr},
+                                    request_.backend == Backend::gpu, result_);
+    for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+        const Pass& pass = plan.passes[i];
+        result_.pass_names.push_back(pass.name);
+        StepTime& step = pass.continues ? result_.steps.back() : result_.steps.emplace_back();
+        step.name = pass.name;
+        step.ms += times.pass_ms[i];
+    }
+    if (result_.device != cpu_label && result_.device != shader_on_cpu_label) {
+        add_gpu_times(times);
+    }
 }
 
 GpuTimes Run::run_task(const Task& task, bool on_gpu, Outcome& outcome) {
@@ -97,11 +120,8 @@ GpuTimes Run::run_task(const Task& task, bool on_gpu, Outcome& outcome) {
             },
         .on_cpu =
             [&] {
-                if (task.plan.needs_vulkan()) {
-                    render_on_gpu(task, devices_.software(), {});
-                } else {
-                    render_on_cpu(task);
-                }
+                times = task.plan.needs_vulkan() ? render_on_gpu(task, devices_.software(), {})
+                                                 : GpuTimes{.pass_ms = render_on_cpu(task)};
                 outcome.device = task.plan.needs_vulkan() ? shader_on_cpu_label : cpu_label;
             },
     };
@@ -109,8 +129,7 @@ GpuTimes Run::run_task(const Task& task, bool on_gpu, Outcome& outcome) {
     return times;
 }
 
-void Run::add_times(const std::vector<std::string>& pass_names, const GpuTimes& times) {
-    result_.pass_names.insert(result_.pass_names.end(), pass_names.begin(), pass_names.end());
+void Run::add_gpu_times(const GpuTimes& times) {
     GpuTimes& total = result_.gpu;
     total.upload_ms += times.upload_ms;
     total.pass_ms.insert(total.pass_ms.end(), times.pass_ms.begin(), times.pass_ms.end());

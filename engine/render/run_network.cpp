@@ -34,25 +34,33 @@ nn::Inference Run::run_look(const nn::PictureJob& job, const io::Picture& pictur
     return inference;
 }
 
-void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const Rect& region, const Image& output) {
+void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const Rect& region, const Image& output, nn::KeptTiles* kept) {
     nn::PictureReport report;
     if (job.sees_whole_picture()) {
         const nn::Inference inference = run_look(job, input);
         apply_mask(job, inference.outputs.front(), input.pixels, region, output);
-        report = {inference.times, 1, inference.memory};
+        report = {inference.times, inference.layer_names, 1, inference.memory};
     } else {
+        const auto on_progress = [&](double share) {
+            report_progress(request_.on_progress, networks_done_ + share, network_count_);
+        };
         on_processor([&](const nn::Processor& processor) {
             report =
                 nn::run_on_picture(devices_.networks(), processor,
-                                   {job, input.pixels, region, output, turn_, request_.stop, request_.gpu.overlap});
+                                   {job, input.pixels, region, output, turn_, request_.stop, request_.gpu.overlap, on_progress, kept});
         });
     }
     result_.warnings.insert(result_.warnings.end(), report.warnings.begin(), report.warnings.end());
     const nn::RunTimes& times = report.times;
-    add_times({job.name},
-              result_.device == cpu_label
-                  ? GpuTimes()
-                  : GpuTimes{times.upload_ms, {times.compute_ms}, times.download_ms, report.tiles, report.memory});
+    result_.pass_names.push_back(job.name);
+    StepTime& step = result_.steps.emplace_back(StepTime{job.name, times.compute_ms});
+    for (std::size_t i = 0; i < report.layer_names.size(); ++i) {
+        step.layers.emplace_back(report.layer_names[i], times.layer_ms[i]);
+    }
+    if (result_.device != cpu_label) {
+        add_gpu_times({times.upload_ms, {times.compute_ms}, times.download_ms, report.tiles, report.memory});
+    }
+    networks_done_ = std::min(networks_done_ + 1, network_count_ - 1);
 }
 
 void Run::on_processor(const std::function<void(const nn::Processor&)>& work) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/progress.hpp"
 #include "engine/core/turnstile.hpp"
 #include "engine/render/plan.hpp"
 
@@ -18,6 +19,7 @@ struct Task {
     std::stop_token stop;
     /// If not zero, no tile is larger than this.
     std::int64_t tile_pixels = 0;
+    OnProgress on_progress;
 
     [[nodiscard]] bool allows(const Rect& tile) const { return tile_pixels == 0 || tile.area() <= tile_pixels; }
     [[nodiscard]] Image output_part(const Rect& tile) const { return output.part(tile.moved(-region.x, -region.y)); }

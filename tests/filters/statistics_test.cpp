@@ -2,6 +2,7 @@
 #include "engine/jobs/workloads.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
+#include "engine/render/cache.hpp"
 #include "tests/support/rendering.hpp"
 
 namespace lorikeet::test {
@@ -55,8 +56,8 @@ TEST_P(Statistics, AreTheSameInAPreviewATileAndTheWhole) {
     }
     // Stretching commutes with averaging, so the preview must be the export, shrunk. Statistics of the reduced
     // picture, whose noise is averaged out, would stretch it further.
-    const Image reduced = run(image, Steps{}, GetParam(), {.scale = 0.2, .depth = Depth::f32});
-    EXPECT_TRUE(are_close(run(image, Steps{"auto-levels:clip=0"}, GetParam(), {.scale = 0.2, .reduced = reduced}),
+    render::Cache cache;
+    EXPECT_TRUE(are_close(run(image, Steps{"auto-levels:clip=0"}, GetParam(), {.scale = 0.2, .cache = &cache}),
                           run(apply(image, "auto-levels:clip=0"), Steps{}, GetParam(), fifth), 1));
 }
 

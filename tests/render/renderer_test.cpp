@@ -1,4 +1,5 @@
 #include "engine/gpu/error.hpp"
+#include "engine/render/cache.hpp"
 #include "engine/jobs/workloads.hpp"
 #include "engine/render/gpu_program.hpp"
 #include "tests/support/files.hpp"
@@ -62,9 +63,9 @@ TEST(Renderer, ShrinksLengthsWithThePreview) {
     const Rect inside{20, 20, 185, 110};
     const Image preview = run(image, Steps{"blur:sigma=12"}, Backend::cpu, quarter);
     EXPECT_TRUE(are_close(preview.part(inside), run(blurred, Steps{}, Backend::cpu, quarter).part(inside), 1));
-    const Image reduced = run(image, Steps{}, Backend::cpu, quarter);
+    render::Cache cache;
     EXPECT_TRUE(
-        are_close(run(image, Steps{"blur:sigma=12"}, Backend::gpu, {.scale = 0.25, .reduced = reduced}), preview, 1));
+        are_close(run(image, Steps{"blur:sigma=12"}, Backend::gpu, {.scale = 0.25, .cache = &cache}), preview, 1));
 }
 
 TEST(Renderer, GivesTheSameFromPooledAndOrdinaryMemory) {

@@ -1,58 +1,214 @@
 #include "ui/canvas/canvas.hpp"
 
-#include <QPainter>
+#include "ui/canvas/canvas_painter.hpp"
+#include "ui/widgets.hpp"
+
+#include <QMouseEvent>
 
 namespace lorikeet::ui {
 namespace {
 
-QBrush checkerboard() {
-    constexpr int square = 8;
-    QImage pattern(2 * square, 2 * square, QImage::Format_RGB32);
-    pattern.fill(QColor(153, 153, 153));
-    QPainter painter(&pattern);
-    painter.fillRect(0, 0, square, square, QColor(102, 102, 102));
-    painter.fillRect(square, square, square, square, QColor(102, 102, 102));
-    painter.end();
-    return {pattern};
-}
+/// How near the cursor must be to a line to take hold of it.
+constexpr double reach = 9;
 
 } // namespace
 
-Canvas::Canvas(QWidget* parent) : QWidget(parent) {
-    setAccessibleName(tr("Photo"));
+Canvas::Canvas(Document& document, Preview& preview) : document_(document), preview_(preview) {
+    described(this, "canvas", tr("Photo"));
+    setAccessibleDescription(tr("The arrow keys pan. With Shift, they move the divider between before and after."));
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setMinimumSize(200, 150);
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumSize(240, 140);
+    connect(&preview, &Preview::changed, this, qOverload<>(&QWidget::update));
+    connect(&preview.result(), &Layer::frame_changed, this, qOverload<>(&QWidget::update));
+    connect(&preview.other(), &Layer::frame_changed, this, qOverload<>(&QWidget::update));
 }
 
-void Canvas::set_image(const QImage& image) {
-    image_ = image;
-    update();
+QSize Canvas::device_size() const {
+    return size() * devicePixelRatio();
 }
 
-QSize Canvas::viewport() const {
-    constexpr int border = 12;
-    return size().shrunkBy({border, border, border, border}) * devicePixelRatio();
+void Canvas::fit() {
+    preview_.change_view(&Viewport::fit);
+}
+
+void Canvas::zoom_to(double zoom) {
+    preview_.change_view([=](Viewport& view) { view.zoom_about(zoom, QRectF({}, view.pane()).center()); });
+}
+
+void Canvas::zoom_about(double zoom, QPointF position) {
+    preview_.change_view([&](Viewport& view) { view.zoom_about(zoom, in_pane(position)); });
+}
+
+QPointF Canvas::in_pane(QPointF position) const {
+    const QPointF point = position * devicePixelRatio();
+    const int width = preview_.viewport().pane().width();
+    return preview_.comparison() == Comparison::side_by_side && point.x() >= width ? point - QPointF(width, 0) : point;
+}
+
+QPointF Canvas::position_of(QPointF in_picture) const {
+    const Viewport& view = preview_.viewport();
+    const QPointF pane(preview_.comparison() == Comparison::side_by_side ? view.pane().width() : 0, 0);
+    return (view.to_pane(in_picture) + pane) / devicePixelRatio();
+}
+
+std::optional<QPoint> Canvas::pixel_at(QPointF position) const {
+    const Viewport& view = preview_.viewport();
+    const QPointF point = view.to_picture(in_pane(position));
+    const QPoint pixel(int(std::floor(point.x())), int(std::floor(point.y())));
+    return QRect(0, 0, view.picture().width, view.picture().height).contains(pixel) ? std::optional(pixel)
+                                                                                    : std::nullopt;
+}
+
+bool Canvas::is_on_divider(QPointF position) const {
+    return preview_.comparison() == Comparison::split && std::abs(position.x() - divider_ * width()) <= reach;
+}
+
+std::optional<CropFrame> Canvas::crop_frame() const {
+    const std::optional<std::size_t> index = document_.steps().index_of(preview_.tool().step);
+    if (!index || preview_.tool().kind != Tool::crop) {
+        return std::nullopt;
+    }
+    const Viewport& view = preview_.viewport();
+    return CropFrame(document_.steps().recipe()[*index].settings(), view.picture(),
+                     reach * devicePixelRatio() / view.zoom());
+}
+
+Qt::CursorShape Canvas::cursor_at(QPointF position) const {
+    if (const std::optional<CropFrame> frame = crop_frame()) {
+        return frame->cursor_at(preview_.viewport().to_picture(in_pane(position)));
+    }
+    if (preview_.tool().kind == Tool::pick_hue) {
+        return Qt::CrossCursor;
+    }
+    if (is_on_divider(position)) {
+        return Qt::SplitHCursor;
+    }
+    return preview_.viewport().fits() ? Qt::ArrowCursor : Qt::OpenHandCursor;
+}
+
+bool Canvas::event(QEvent* event) {
+    if (event->type() == QEvent::Leave) {
+        Q_EMIT hovered(std::nullopt);
+    } else if (event->type() == QEvent::NativeGesture) {
+        if (const auto& pinch = dynamic_cast<QNativeGestureEvent&>(*event); pinch.gestureType() == Qt::ZoomNativeGesture) {
+            zoom_about(preview_.viewport().zoom() * (1 + pinch.value()), pinch.position());
+        }
+    } else if ((event->type() == QEvent::Resize || event->type() == QEvent::Paint) &&
+               std::exchange(announced_size_, device_size()) != device_size()) {
+        // A move to a screen of another scale has no event of its own.
+        preview_.set_canvas_size(announced_size_);
+    }
+    return QWidget::event(event);
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.fillRect(rect(), QColor(32, 32, 32));
-    if (image_.isNull()) {
-        return;
+    {
+        CanvasPainter painter(*this, preview_);
+        painter.paint_pictures(divider_);
+        if (const std::optional<CropFrame> frame = crop_frame()) {
+            painter.paint_crop(frame->kept());
+        }
     }
-    // Only while the window shrinks is the picture larger than the room for it.
-    const QSize shown = image_.size().boundedTo(image_.size().scaled(viewport(), Qt::KeepAspectRatio));
-    const QSize spare = size() * devicePixelRatio() - shown;
-    const QRect place(QPoint(spare.width() / 2, spare.height() / 2), shown);
-    painter.scale(1 / devicePixelRatio(), 1 / devicePixelRatio());
-    if (image_.hasAlphaChannel()) {
-        painter.fillRect(place, checkerboard());
-    }
-    painter.drawImage(place, image_);
+    Q_EMIT painted();
 }
 
-void Canvas::resizeEvent(QResizeEvent* /*event*/) {
-    Q_EMIT viewport_changed({viewport().width(), viewport().height()});
+void Canvas::wheelEvent(QWheelEvent* event) {
+    constexpr double doubling = 3 * 120;
+    const double before = preview_.viewport().zoom();
+    const double after = before * std::exp2(event->angleDelta().y() / doubling);
+    // It pauses at 100 %.
+    zoom_about((before - 1) * (after - 1) < 0 ? 1 : after, event->position());
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+    const std::map<int, QPointF> directions{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const auto direction = directions.find(event->key());
+    if (direction != directions.end() && event->modifiers().testFlag(Qt::ShiftModifier)) {
+        divider_ = std::clamp(divider_ + direction->second.x() / 40, 0.0, 1.0);
+        update();
+    } else if (direction != directions.end()) {
+        preview_.change_view([&](Viewport& view) { view.pan(-direction->second * view.pane().height() / 8); });
+    } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        preview_.use_tool({});
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    last_position_ = event->position();
+    held_crop_ = crop_frame();
+    drag_ = Drag::pan;
+    if (event->button() != Qt::LeftButton) {
+        return;
+    }
+    if (held_crop_) {
+        drag_ = Drag::crop;
+        document_.steps().end_gesture();
+        held_crop_->take_hold(preview_.viewport().to_picture(in_pane(last_position_)));
+    } else if (const std::optional<QPoint> pixel = pixel_at(last_position_);
+               pixel && preview_.tool().kind == Tool::pick_hue) {
+        pick_hue(*pixel);
+    } else if (is_on_divider(last_position_)) {
+        drag_ = Drag::split;
+    }
+}
+
+void Canvas::pick_hue(QPoint pixel) {
+    drag_ = Drag::none;
+    preview_.inspect(pixel, [&steps = document_.steps(), id = preview_.tool().step](PixelValue value) {
+        const auto unit = [&](std::size_t channel) { return std::clamp(value.at(channel), 0.0F, 1.0F); };
+        if (const double hue = QColor::fromRgbF(unit(0), unit(1), unit(2)).hslHueF(); hue >= 0) {
+            steps.end_gesture();
+            steps.set(id, {{"band", std::round(360 * hue)}});
+            steps.end_gesture();
+        }
+    });
+    preview_.use_tool({});
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    if (drag_ != Drag::none) {
+        drag_to(event->position());
+        return;
+    }
+    setCursor(cursor_at(event->position()));
+    Q_EMIT hovered(pixel_at(event->position()));
+}
+
+void Canvas::drag_to(QPointF position) {
+    if (drag_ == Drag::split) {
+        divider_ = std::clamp(position.x() / width(), 0.0, 1.0);
+        update();
+    } else if (drag_ == Drag::crop && held_crop_) {
+        const Rect kept = held_crop_->dragged_to(preview_.viewport().to_picture(in_pane(position)));
+        document_.steps().set(preview_.tool().step, {{"x", double(kept.x)},
+                                                     {"y", double(kept.y)},
+                                                     {"width", double(kept.width)},
+                                                     {"height", double(kept.height)}});
+    } else {
+        // Whole pixels only, and the rest is kept for the next move.
+        const QPoint moved = ((position - last_position_) * devicePixelRatio()).toPoint();
+        last_position_ += QPointF(moved) / devicePixelRatio();
+        preview_.change_view([&](Viewport& view) { view.pan(moved); });
+    }
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    drag_ = Drag::none;
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (preview_.tool().kind != Tool::none) {
+        preview_.use_tool({});
+    } else if (preview_.viewport().fits()) {
+        zoom_about(1, event->position());
+    } else {
+        fit();
+    }
 }
 
 } // namespace lorikeet::ui

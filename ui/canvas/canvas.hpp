@@ -1,34 +1,63 @@
 #pragma once
 
-#include "engine/core/geometry.hpp"
+#include "ui/canvas/crop_frame.hpp"
+#include "ui/document/preview.hpp"
 
-#include <QImage>
 #include <QWidget>
 
 namespace lorikeet::ui {
 
-/// Shows a picture in the middle, one of its pixels to a device pixel, over a checkerboard where it is transparent.
+/// Shows the preview, and turns the mouse and the keys into changes of the view and uses of a tool.
 class Canvas : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Canvas(QWidget* parent = nullptr);
+    Canvas(Document& document, Preview& preview);
 
-    [[nodiscard]] const QImage& image() const { return image_; }
-    void set_image(const QImage& image);
+    void fit();
+    /// About the middle.
+    void zoom_to(double zoom);
+    /// Of a point of the full-size result, in this widget.
+    [[nodiscard]] QPointF position_of(QPointF in_picture) const;
 
 Q_SIGNALS:
-    /// The room for the picture, in device pixels.
-    void viewport_changed(lorikeet::Size viewport);
+    /// Nothing when the cursor is off the picture.
+    void hovered(std::optional<QPoint> pixel);
+    void painted();
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
-    [[nodiscard]] QSize viewport() const;
+    enum class Drag : std::uint8_t { none, pan, split, crop };
 
-    QImage image_;
+    [[nodiscard]] QSize device_size() const;
+    /// In device pixels, within whichever pane it is over.
+    [[nodiscard]] QPointF in_pane(QPointF position) const;
+    [[nodiscard]] std::optional<QPoint> pixel_at(QPointF position) const;
+    [[nodiscard]] bool is_on_divider(QPointF position) const;
+    /// Nothing unless the crop tool is in use.
+    [[nodiscard]] std::optional<CropFrame> crop_frame() const;
+    [[nodiscard]] Qt::CursorShape cursor_at(QPointF position) const;
+    void zoom_about(double zoom, QPointF position);
+    void pick_hue(QPoint pixel);
+    void drag_to(QPointF position);
+
+    Document& document_;
+    Preview& preview_;
+    QSize announced_size_;
+    /// From 0 to 1 across the canvas.
+    double divider_ = 0.5;
+    Drag drag_ = Drag::none;
+    QPointF last_position_;
+    std::optional<CropFrame> held_crop_;
 };
 
 } // namespace lorikeet::ui

@@ -1,195 +1,119 @@
 #include "ui/document/document.hpp"
 
 #include "engine/core/text.hpp"
-#include "engine/filters/preset.hpp"
-#include "engine/jobs/export.hpp"
-#include "ui/document/step_files.hpp"
 #include "ui/qt_text.hpp"
 
+#include <QCollator>
 #include <QFile>
 #include <QTemporaryDir>
 
-#include <utility>
-
 namespace lorikeet::ui {
+namespace fs = std::filesystem;
+namespace {
 
-Document::Document(render::Renderer& renderer) : renderer_(renderer), previewer_(renderer) {
-    filters::append(recipe_, filters::Step::parse("hue:degrees=0"));
-
-    // Timing takes over the machine, so it waits until the user pauses.
-    constexpr int pause_ms = 500;
-    settled_.setSingleShot(true);
-    settled_.setInterval(pause_ms);
-    connect(&settled_, &QTimer::timeout, this, &Document::measure_if_affordable);
-
-    connect(&loading_, &Worker::failed, this, &Document::failed);
-    connect(&reading_steps_, &Worker::failed, this, &Document::failed);
-    connect(&previewing_, &Worker::failed, this, &Document::failed);
-    connect(&timing_, &Worker::failed, this, &Document::timing_failed);
-    connect(&saving_, &Worker::failed, this, [this](const QString& message) {
-        set_exporting(false);
-        Q_EMIT failed(message);
-    });
+/// In the order of a file manager, where 9 comes before 10.
+std::vector<fs::path> images_beside(const fs::path& file) {
+    QCollator collator(QLocale().language() == QLocale::C ? QLocale(QLocale::English) : QLocale());
+    collator.setNumericMode(true);
+    std::vector<std::pair<QCollatorSortKey, fs::path>> found;
+    std::error_code unreadable;
+    for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path(), unreadable)) {
+        const QString name = path_text(entry.path().filename());
+        if (entry.path() == file ||
+            (!name.startsWith('.') && io::has_image_extension(entry.path()) && entry.is_regular_file(unreadable))) {
+            found.emplace_back(collator.sortKey(name), entry.path());
+        }
+    }
+    std::ranges::sort(found, [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::vector<fs::path> files(found.size());
+    std::ranges::transform(found, files.begin(), [](const auto& entry) { return entry.second; });
+    return files;
 }
 
-void Document::open(const std::filesystem::path& file) {
-    load(std::filesystem::absolute(file), [file] { return io::load_photo(file); });
+} // namespace
+
+Document::Document(const DeviceSettings& device) : device_(device) {
+    connect(&steps_, &StepStack::changed, this, &Document::changed);
+    connect(&steps_, &StepStack::refused, this, &Document::failed);
+    connect(&device_, &Device::changed, this, &Document::changed);
+    connect(this, &Document::changed, this, &Document::state_changed);
+    connect(&loading_, &Worker::busy_changed, this, &Document::state_changed);
+    connect(&loading_, &Worker::failed, this, &Document::failed);
+}
+
+void Document::open(const fs::path& file) {
+    load(fs::absolute(file), [file] { return io::load_photo(file); }, false);
 }
 
 void Document::open_sample() {
-    load("dandelions.jpg", [] {
+    const auto read = [] {
         const QTemporaryDir folder;
         const QString copy = folder.filePath("dandelions.jpg");
         QFile::copy(":/sample/dandelions.jpg", copy);
         return io::load_photo(as_path(copy));
-    });
+    };
+    load("dandelions.jpg", read, false);
 }
 
-void Document::load(const std::filesystem::path& name, std::function<io::Photo()> read) {
+void Document::open_unsaved(std::function<io::Photo()> read) {
+    load(as_path(tr("pasted") + ".png"), std::move(read), true);
+}
+
+void Document::load(const fs::path& name, std::function<io::Photo()> read, bool is_unsaved) {
     loading_.cancel();
-    loading_.submit([this, name, read = std::move(read)](const std::stop_token&) {
-        return [this, name, photo = std::make_shared<const io::Photo>(read())] {
-            previewing_.cancel();
+    listing_.cancel();
+    loading_.append([this, name, is_unsaved, read = std::move(read)](const std::stop_token&) {
+        return [this, name, is_unsaved, photo = std::make_shared<const io::Photo>(read())] {
             photo_ = photo;
             file_ = name;
+            photo_is_unsaved_ = is_unsaved;
+            list_folder();
             Q_EMIT opened();
-            warn(photo->warnings);
-            edited();
-        };
-    });
-}
-
-void Document::set_recipe(filters::Recipe recipe) {
-    recipe_ = std::move(recipe);
-    Q_EMIT recipe_replaced();
-    edited();
-}
-
-void Document::add_step_files(const std::vector<std::filesystem::path>& files) {
-    reading_steps_.submit([this, files](const std::stop_token&) {
-        filters::Recipe added;
-        for (const std::filesystem::path& file : files) {
-            std::ranges::move(read_step_file(file), std::back_inserter(added));
-        }
-        return [this, added] {
-            filters::Recipe recipe = recipe_;
-            for (const filters::Step& step : added) {
-                filters::append(recipe, step);
+            Q_EMIT changed();
+            if (!photo->warnings.empty()) {
+                Q_EMIT warned(tr("%1: %2").arg(path_text(name.filename()), to_qt(join(photo->warnings, "; "))));
             }
-            set_recipe(std::move(recipe));
         };
     });
 }
 
-void Document::load_preset(const std::filesystem::path& file) {
-    reading_steps_.submit([this, file](const std::stop_token&) {
-        return [this, preset = filters::read_preset(file)] { set_recipe(preset.recipe); };
-    });
-}
-
-void Document::save_preset(const std::filesystem::path& file) {
-    try {
-        if (is_original(file) || filters::reads_file(recipe_, file)) {
-            throw FileError(file, "is in use as an input; choose another name");
-        }
-        PendingFile pending(file, IfExists::replace);
-        filters::write_preset(recipe_, pending);
-        Q_EMIT exported(path_text(file));
-    } catch (const std::exception& error) {
-        Q_EMIT failed(to_qt(describe(error)));
-    }
-}
-
-bool Document::is_original(const std::filesystem::path& file) const {
-    return file_.is_absolute() && platform::is_same_file(file, file_);
-}
-
-void Document::update_step(std::size_t index, filters::Step step) {
-    recipe_.at(index) = std::move(step);
-    edited();
-}
-
-void Document::set_viewport(Size viewport) {
-    if (std::exchange(viewport_, viewport) != viewport) {
-        update_preview();
-    }
-}
-
-void Document::edited() {
-    if (photo_) {
-        timing_.cancel();
-        Q_EMIT timing_outdated();
-        settled_.start();
-        update_preview();
-    }
-}
-
-void Document::update_preview() {
-    if (!photo_ || viewport_.area() == 0) {
-        return;
-    }
-    previewing_.submit([this, photo = photo_, recipe = recipe_, viewport = viewport_](const std::stop_token& stop) {
-        return [this, preview = previewer_.render(photo->picture, recipe, viewport, stop)] {
-            Q_EMIT preview_ready(preview.image, preview.full_size);
-            warn(preview.warnings);
-        };
-    });
-}
-
-void Document::measure_if_affordable() {
-    // Timing holds three more images of the photo's size.
-    if (photo_ && photo_->picture.pixels.block().bytes().size() > 512 * mebibyte) {
-        Q_EMIT timing_failed(tr("A photo this large is timed only on request."));
-    } else {
-        measure();
-    }
-}
-
-void Document::measure() {
-    settled_.stop();
-    timing_.cancel();
-    if (!photo_ || exporting_) {
-        return;
-    }
-    Q_EMIT timing_outdated();
-    timing_.submit([this, photo = photo_, recipe = recipe_](const std::stop_token& stop) {
-        const jobs::BenchmarkOptions options{.unpooled = false, .budget_ms = 150, .stop = stop};
-        return
-            [this, timing = jobs::measure(renderer_, photo->picture, recipe, options)] { Q_EMIT timing_ready(timing); };
-    });
-}
-
-void Document::export_to(const std::filesystem::path& file) {
-    if (!photo_ || exporting_) {
-        return;
-    }
-    set_exporting(true);
-    saving_.submit(
-        [this, photo = photo_, over_original = is_original(file), recipe = recipe_, file](const std::stop_token&) {
-            if (over_original) {
-                throw FileError(file, "is the original, which is never replaced; choose another name");
-            }
-            const io::SaveOptions options{.format = io::require_format(to_utf8(file.extension())).format};
-            PendingFile pending(file, IfExists::replace);
-            return [this, file, result = jobs::export_photo(renderer_, *photo, recipe, options, pending)] {
-                set_exporting(false);
-                Q_EMIT exported(path_text(file));
-                warn(result.warnings);
+void Document::list_folder() {
+    const auto settle = [this](std::vector<fs::path> files) {
+        neighbours_ = std::move(files);
+        position_ = std::ranges::find(neighbours_, file_) - neighbours_.begin();
+    };
+    settle(std::ranges::count(neighbours_, file_) > 0 ? neighbours_ : std::vector<fs::path>());
+    if (file_.is_absolute()) {
+        listing_.submit([this, settle, file = file_](const std::stop_token&) {
+            return [this, settle, files = images_beside(file)] {
+                settle(files);
+                Q_EMIT state_changed();
             };
         });
-}
-
-void Document::set_exporting(bool exporting) {
-    exporting_ = exporting;
-    // An encoder running beside a timing would distort it.
-    exporting ? timing_.cancel() : settled_.start();
-    Q_EMIT exporting_changed();
-}
-
-void Document::warn(const Warnings& warnings) {
-    if (!warnings.empty()) {
-        Q_EMIT warned(tr("%1: %2").arg(path_text(file_.filename()), to_qt(join(warnings, "; "))));
     }
+}
+
+bool Document::has_neighbour(int direction) const {
+    return position_ + direction >= 0 && position_ + direction < std::ssize(neighbours_);
+}
+
+void Document::open_neighbour(int direction) {
+    if (has_neighbour(direction)) {
+        position_ += direction;
+        open(neighbours_[position_]);
+    }
+}
+
+bool Document::has_unsaved_work() const {
+    const filters::Recipe& recipe = steps_.recipe();
+    return photo_is_unsaved_ ||
+           (!filters::have_same_effect(recipe, {}) && !filters::have_same_effect(recipe, saved_steps_));
+}
+
+void Document::mark_saved(const Snapshot& saved) {
+    saved_steps_ = saved.recipe;
+    photo_is_unsaved_ = photo_is_unsaved_ && saved.photo != photo_;
+    Q_EMIT state_changed();
 }
 
 } // namespace lorikeet::ui

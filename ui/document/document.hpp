@@ -1,85 +1,73 @@
 #pragma once
 
 #include "engine/io/photo.hpp"
-#include "engine/jobs/benchmark.hpp"
-#include "ui/document/previewer.hpp"
-#include "ui/document/worker.hpp"
-
-#include <QObject>
-#include <QTimer>
+#include "ui/document/device.hpp"
+#include "ui/document/step_stack.hpp"
 
 namespace lorikeet::ui {
 
-/// The open photo and its steps. Everything slow runs in the background and reports through a signal.
+/// All that a background job needs, unaffected by what the user does next.
+struct Snapshot {
+    std::shared_ptr<render::Renderer> renderer;
+    std::shared_ptr<const io::Photo> photo;
+    filters::Recipe recipe;
+};
+
+/// The open photo, its steps, and the device that runs them.
 class Document : public QObject {
     Q_OBJECT
 
 public:
-    explicit Document(render::Renderer& renderer);
+    explicit Document(const DeviceSettings& device);
 
-    [[nodiscard]] const render::DeviceChoice& device() const { return renderer_.choice(); }
+    Device& device() { return device_; }
+    StepStack& steps() { return steps_; }
     /// Null until one is open.
     [[nodiscard]] const io::Photo* photo() const { return photo_.get(); }
-    /// Only a name, for the sample.
+    /// Only a name, for a photo that came from no file.
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
-    [[nodiscard]] const filters::Recipe& recipe() const { return recipe_; }
-    [[nodiscard]] bool is_exporting() const { return exporting_; }
+    [[nodiscard]] Snapshot snapshot() const { return {device_.renderer(), photo_, steps_.recipe()}; }
 
-    /// If it fails, the photo that was open stays open.
+    /// If it fails, the photo that was open stays open. The steps always stay.
     void open(const std::filesystem::path& file);
     void open_sample();
+    /// A picture that exists nowhere else. `read` runs in the background.
+    void open_unsaved(std::function<io::Photo()> read);
+    [[nodiscard]] bool is_opening() const { return loading_.is_busy(); }
 
-    void set_recipe(filters::Recipe recipe);
-    /// Reads presets, LUTs and kernels in the background, and adds their steps.
-    void add_step_files(const std::vector<std::filesystem::path>& files);
-    /// The same, in place of the steps that there are.
-    void load_preset(const std::filesystem::path& file);
-    void save_preset(const std::filesystem::path& file);
-    /// Changes a step's settings, but not which settings it has.
-    void update_step(std::size_t index, filters::Step step);
+    /// Among the images of the folder, by name: 1 is the next, -1 the one before.
+    [[nodiscard]] bool has_neighbour(int direction) const;
+    void open_neighbour(int direction);
 
-    /// In device pixels.
-    void set_viewport(Size viewport);
-    void measure();
-    /// The format follows the extension. It replaces any file but the open photo.
-    void export_to(const std::filesystem::path& file);
+    /// Steps that were neither exported nor saved as a preset, or a pasted picture that was not exported.
+    [[nodiscard]] bool has_unsaved_work() const;
+    /// Without a photo, only the steps were saved.
+    void mark_saved(const Snapshot& saved);
 
 Q_SIGNALS:
     void opened();
-    void recipe_replaced();
-    void preview_ready(const QImage& image, lorikeet::Size full_size);
-    /// The last timing no longer describes the photo and its steps; a new one follows.
-    void timing_outdated();
-    void timing_ready(const lorikeet::jobs::Timing& timing);
-    void timing_failed(const QString& message);
-    void exporting_changed();
-    void exported(const QString& file);
+    /// The photo, the steps or the device.
+    void changed();
+    /// Any of the questions above may have another answer.
+    void state_changed();
     void warned(const QString& message);
     void failed(const QString& message);
 
 private:
-    void load(const std::filesystem::path& name, std::function<io::Photo()> read);
-    void edited();
-    void measure_if_affordable();
-    [[nodiscard]] bool is_original(const std::filesystem::path& file) const;
-    void update_preview();
-    void warn(const Warnings& warnings);
-    void set_exporting(bool exporting);
+    void load(const std::filesystem::path& name, std::function<io::Photo()> read, bool is_unsaved);
+    void list_folder();
 
-    render::Renderer& renderer_;
+    Device device_;
+    StepStack steps_;
     std::shared_ptr<const io::Photo> photo_;
     std::filesystem::path file_;
-    filters::Recipe recipe_;
-    Size viewport_;
-    bool exporting_ = false;
-    QTimer settled_;
-    Previewer previewer_;
-    // Last, so that their jobs end before what they use.
+    bool photo_is_unsaved_ = false;
+    filters::Recipe saved_steps_;
+    std::vector<std::filesystem::path> neighbours_;
+    /// Of the file that was asked for last, so that one that cannot be opened can be stepped over.
+    std::ptrdiff_t position_ = 0;
     Worker loading_;
-    Worker reading_steps_;
-    Worker previewing_;
-    Worker timing_;
-    Worker saving_;
+    Worker listing_;
 };
 
 } // namespace lorikeet::ui

@@ -3,6 +3,8 @@
 #include "engine/core/error.hpp"
 #include "ui/qt_text.hpp"
 
+#include <QTimer>
+
 #include <utility>
 
 namespace lorikeet::ui {
@@ -10,45 +12,81 @@ namespace lorikeet::ui {
 Worker::Worker() : thread_([this](const std::stop_token& closing) { serve(closing); }) {}
 
 Worker::~Worker() {
+    blockSignals(true);
     cancel();
 }
 
-void Worker::submit(Job job) {
-    const std::scoped_lock lock(mutex_);
-    next_ = std::move(job);
+void Worker::append(Job job) {
+    const bool was_busy = is_busy();
+    {
+        const std::scoped_lock lock(mutex_);
+        waiting_.push_back({std::move(job), unfinished_.emplace_back()});
+    }
     submitted_.notify_one();
+    if (!was_busy) {
+        Q_EMIT busy_changed();
+    }
+}
+
+void Worker::submit(Job job) {
+    constexpr int patience_ms = 300;
+    drop_waiting();
+    for (const std::stop_source& running : unfinished_) {
+        QTimer::singleShot(patience_ms, this, [running] { running.request_stop(); });
+    }
+    append(std::move(job));
 }
 
 void Worker::cancel() {
+    const bool was_busy = is_busy();
+    drop_waiting();
+    for (const std::stop_source& running : std::exchange(unfinished_, {})) {
+        running.request_stop();
+    }
+    if (was_busy) {
+        Q_EMIT busy_changed();
+    }
+}
+
+void Worker::drop_waiting() {
     const std::scoped_lock lock(mutex_);
-    next_ = nullptr;
-    std::exchange(stop_, {}).request_stop();
+    for (const Entry& entry : std::exchange(waiting_, {})) {
+        unfinished_.remove(entry.stop);
+    }
+}
+
+void Worker::post(const std::stop_token& stop, Delivery delivery) {
+    QMetaObject::invokeMethod(
+        this,
+        [this, stop, delivery = std::move(delivery)] {
+            try {
+                if (!stop.stop_requested() && delivery) {
+                    delivery();
+                }
+            } catch (const std::exception& error) {
+                Q_EMIT failed(to_qt(describe(error)));
+            }
+        },
+        Qt::QueuedConnection);
 }
 
 void Worker::serve(const std::stop_token& closing) {
     std::unique_lock lock(mutex_);
-    while (submitted_.wait(lock, closing, [&] { return bool(next_); })) {
-        const std::stop_token stop = stop_.get_token();
-        Job job = std::exchange(next_, nullptr);
+    while (submitted_.wait(lock, closing, [&] { return !waiting_.empty(); })) {
+        Entry entry = std::move(waiting_.front());
+        waiting_.pop_front();
         lock.unlock();
-        std::function<void()> deliver;
+        const std::stop_token stop = entry.stop.get_token();
         try {
-            deliver = std::exchange(job, nullptr)(stop);
+            post(stop, std::exchange(entry.job, nullptr)(stop));
         } catch (const std::exception& error) {
-            deliver = [this, message = to_qt(describe(error))] { Q_EMIT failed(message); };
+            post(stop, [this, message = to_qt(describe(error))] { Q_EMIT failed(message); });
         }
-        QMetaObject::invokeMethod(
-            this,
-            [this, stop, deliver] {
-                try {
-                    if (!stop.stop_requested()) {
-                        deliver();
-                    }
-                } catch (const std::exception& error) {
-                    Q_EMIT failed(to_qt(describe(error)));
-                }
-            },
-            Qt::QueuedConnection);
+        post({}, [this, source = entry.stop] {
+            if (unfinished_.remove(source) > 0 && !is_busy()) {
+                Q_EMIT busy_changed();
+            }
+        });
         lock.lock();
     }
 }

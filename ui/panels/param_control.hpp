@@ -4,14 +4,42 @@
 
 #include <QWidget>
 
-#include <functional>
-
 namespace lorikeet::ui {
 
-using OnEdit = std::function<void(const filters::Value&)>;
+/// The widgets for one setting, as its descriptor asks for them.
+class ParamControl : public QWidget {
+    Q_OBJECT
 
-/// The control that suits a setting's type. The widget that takes the input has the setting's name as its object
-/// name. A list is reported as the text that was typed.
-QWidget* make_control(const filters::Param& param, const filters::Value& value, const OnEdit& on_edit);
+public:
+    explicit ParamControl(filters::Param param);
+
+    [[nodiscard]] const filters::Param& param() const { return param_; }
+    /// Emits nothing.
+    void show_value(const filters::Value& value);
+
+    /// "output-black" is "Output black".
+    static QString title_of(const filters::Param& param);
+
+Q_SIGNALS:
+    /// A list comes as it was typed.
+    void edited(const lorikeet::filters::Value& value);
+    /// The edits so far are one thing to undo.
+    void gesture_ended();
+    void file_wanted();
+
+private:
+    template <class Widget>
+    Widget* add(Widget* widget, int stretch = 1);
+    void commit(const filters::Value& value);
+
+    void add_number();
+    void add_boolean();
+    void add_choice();
+    void add_list();
+    void add_file();
+
+    filters::Param param_;
+    std::function<void(const filters::Value&)> show_;
+};
 
 } // namespace lorikeet::ui

@@ -1,38 +1,36 @@
 #pragma once
 
-#include "ui/document/document.hpp"
+#include "ui/document/workspace.hpp"
 
-#include <QWidget>
+#include <QScrollArea>
 
-class QMenu;
-class QScrollArea;
+class QBoxLayout;
+class QLabel;
 
 namespace lorikeet::ui {
 
-/// The document's steps, each with the controls that its filter declares.
-class StepsPanel : public QWidget {
+class StepCard;
+
+/// A card for each step, from the first to run to the last.
+class StepsPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit StepsPanel(Document& document, QWidget* parent = nullptr);
-
-    /// Lists every filter, and adds the chosen one.
-    [[nodiscard]] QMenu* add_menu() const { return add_menu_; }
-
-Q_SIGNALS:
-    void failed(const QString& message);
-    void edited();
+    explicit StepsPanel(Workspace& workspace);
 
 private:
-    void rebuild();
-    QWidget* make_editor(std::size_t index);
-    void add(const filters::Filter& filter);
-    void edit(std::size_t index, const filters::Param& param, const filters::Value& value);
-    void change_recipe(const std::function<void(filters::Recipe&)>& change);
+    void show_steps();
+    StepCard* make_card(const filters::Step& step);
+    /// Shows where it would land.
+    void drag(StepCard& card, QPoint global);
+    void reveal(const std::string& id);
 
-    Document& document_;
-    QMenu* add_menu_;
-    QScrollArea* scroll_;
+    Workspace& workspace_;
+    QBoxLayout* list_;
+    QLabel* hint_;
+    QWidget* marker_;
+    std::vector<StepCard*> cards_;
+    std::optional<std::size_t> landing_;
 };
 
 } // namespace lorikeet::ui

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 
 namespace lorikeet::nn {
 namespace {
@@ -97,11 +96,20 @@ public:
                 task_.turn.yield();
                 prepare();
             }
-            collect_until(lanes() - 1);
-            start(tile);
+            report_progress(task_.on_progress, double(tile), double(grid_.count()));
+            if (const std::optional<Image> known = kept(tile)) {
+                collect_until(0);
+                paste(*known, tile);
+            } else {
+                collect_until(lanes() - 1);
+                start(tile);
+            }
         }
         collect_until(0);
         report_.tiles = int(grid_.count());
+        for (std::size_t i = 0; i < report_.times.layer_ms.size(); ++i) {
+            report_.layer_names.push_back(executable_->program().layers[i].label());
+        }
         report_.memory = executable_->memory();
         return std::move(report_);
     }
@@ -167,8 +175,39 @@ private:
             report_.times.upload_ms += times.upload_ms;
             report_.times.compute_ms += times.compute_ms;
             report_.times.download_ms += times.download_ms;
-            paste_tile(pixels_at(*executable_, lane, executable_->program().outputs.front(), task_.output.depth()),
-                       grid_[in_flight_.front()], task_.job.scale(), task_.region, task_.output);
+            std::vector<double>& layer_ms = report_.times.layer_ms;
+            layer_ms.resize(times.layer_ms.size());
+            std::ranges::transform(layer_ms, times.layer_ms, layer_ms.begin(), std::plus());
+            const Image made = pixels_at(*executable_, lane, executable_->program().outputs.front(), task_.output.depth());
+            paste(made, in_flight_.front());
+            keep(made, in_flight_.front());
+        }
+    }
+
+    void paste(const Image& made, std::size_t index) const {
+        paste_tile(made, grid_[index], task_.job.scale(), task_.region, task_.output);
+    }
+
+    [[nodiscard]] Rect place_of(std::size_t index) const {
+        return {grid_[index].column.origin, grid_[index].row.origin, grid_.across.length, grid_.down.length};
+    }
+
+    [[nodiscard]] std::optional<Image> kept(std::size_t index) const {
+        if (task_.kept == nullptr) {
+            return std::nullopt;
+        }
+        const auto found = std::ranges::find(*task_.kept, place_of(index), &KeptTiles::value_type::first);
+        return found != task_.kept->end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    void keep(const Image& made, std::size_t index) const {
+        if (task_.kept == nullptr || !rule_.blends) {
+            return;
+        }
+        constexpr std::size_t most_bytes = 512 * mebibyte;
+        task_.kept->emplace_back(place_of(index), clone(made));
+        while (task_.kept->size() > std::max<std::size_t>(most_bytes / Image::bytes_needed(made.size(), made.depth()), 2)) {
+            task_.kept->pop_front();
         }
     }
 

@@ -1,10 +1,17 @@
 #pragma once
 
+#include "engine/core/progress.hpp"
 #include "engine/core/turnstile.hpp"
 #include "engine/nn/picture/picture_job.hpp"
 #include "engine/nn/runtime.hpp"
 
+#include <deque>
+
 namespace lorikeet::nn {
+
+/// The newest tiles of one job and source, each with the place of its input. Blended tiles lie alike whatever region is
+/// asked for, so neighbouring regions need the same ones.
+using KeptTiles = std::deque<std::pair<Rect, Image>>;
 
 /// Fill `output` with the part `region` of what `job` makes of `source`.
 struct PictureTask {
@@ -17,11 +24,15 @@ struct PictureTask {
     std::stop_token stop;
     /// Whether one tile is copied while another is computed.
     bool overlap_copies = true;
+    OnProgress on_progress;
+    KeptTiles* kept = nullptr;
 };
 
 struct PictureReport {
     /// Summed over the tiles.
     RunTimes times;
+    /// One for each of `times.layer_ms`.
+    std::vector<std::string> layer_names;
     int tiles = 0;
     std::size_t memory = 0;
     Warnings warnings;

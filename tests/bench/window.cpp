@@ -1,0 +1,113 @@
+// Times the real window: from a slider's move to the painted frame, and the longest that the event loop is held up.
+// Usage: lorikeet-window-bench [DEVICE]. It needs a screen of 2560x1600, such as Xvfb's, or QT_QPA_PLATFORM=offscreen.
+
+#include "engine/core/stopwatch.hpp"
+#include "engine/jobs/repetition.hpp"
+#include "engine/jobs/workloads.hpp"
+#include "ui/canvas/canvas.hpp"
+#include "ui/main_window.hpp"
+#include "ui/qt_text.hpp"
+#include "ui/theme.hpp"
+
+#include <QtWidgets>
+#include <fmt/format.h>
+
+namespace {
+
+using namespace lorikeet;
+
+void run_until(const std::function<bool()>& is_done) {
+    while (!is_done()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+void report_stalls(const char* work, const std::function<void()>& start, const std::function<bool()>& is_done) {
+    double longest_ms = 0;
+    Stopwatch since_tick;
+    const auto tick = [&] { longest_ms = std::max(longest_ms, std::exchange(since_tick, {}).milliseconds()); };
+    QTimer ticks;
+    ticks.setTimerType(Qt::PreciseTimer);
+    ticks.callOnTimeout(tick);
+    ticks.start(1);
+    const Stopwatch watch;
+    start();
+    run_until(is_done);
+    tick();
+    fmt::print("{:14} {:7.0f} ms in all; the event loop waited at most {:.1f} ms\n", work, watch.milliseconds(), longest_ms);
+}
+
+void report_drag(const char* zoom, ui::MainWindow& window, const ui::Layer& layer) {
+    struct Sample {
+        double engine_ms = -1;
+        double painted_ms = -1;
+    };
+    auto* const slider = window.findChild<QSlider*>("stops");
+    std::vector<Sample> samples;
+    for (int move = 0; move < 200; ++move) {
+        run_until([&] { return !layer.is_busy(); });
+        Sample sample;
+        const Stopwatch watch;
+        const QObject listener;
+        QObject::connect(&layer, &ui::Layer::rendered, &listener, [&](double ms) { sample.engine_ms = ms; });
+        QObject::connect(window.findChild<ui::Canvas*>(), &ui::Canvas::painted, &listener, [&] {
+            if (sample.engine_ms >= 0) {
+                sample.painted_ms = 0;
+            }
+        });
+        slider->setValue(slider->maximum() / 2 + 5 + move % 10);
+        run_until([&] { return sample.painted_ms == 0; });
+        sample.painted_ms = watch.milliseconds();
+        samples.push_back(sample);
+    }
+    const auto [fastest, slowest] = std::ranges::minmax(samples, {}, &Sample::painted_ms);
+    fmt::print("drag at {:6} slider to painted frame {:.1f} ms ({:.1f} to {:.1f}), of which the engine {:.2f} ms\n", zoom,
+               jobs::median(samples, &Sample::painted_ms), fastest.painted_ms, slowest.painted_ms,
+               jobs::median(samples, &Sample::engine_ms));
+}
+
+void run(const QString& device) {
+    const QTemporaryDir folder;
+    const std::filesystem::path photo = ui::as_path(folder.filePath("photo.jpg"));
+    PendingFile pending(photo, IfExists::fail);
+    io::save_photo({jobs::test_pattern({6000, 4000})}, {}, {.format = io::Format::jpeg}, pending);
+
+    ui::Workspace workspace(folder.filePath("settings.ini"), device);
+    QObject::connect(&workspace, &ui::Workspace::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });
+    filters::Recipe steps;
+    for (const char* step : {"exposure:stops=0.3", "contrast:amount=1.1", "blur:sigma=4", "saturation:amount=1.2", "vignette"}) {
+        filters::append(steps, filters::Step::parse(step));
+    }
+    workspace.document.steps().replace(steps, {});
+    ui::apply_theme(false);
+    ui::MainWindow window(workspace);
+    window.centralWidget()->setFixedSize(1920, 1080);
+    window.show();
+    const Stopwatch settling;
+    QTimer pulse;
+    pulse.start(50);
+    run_until([&] { return settling.milliseconds() > 500; });
+    fmt::print("Rendering on {}\n", workspace.document.device().label().toStdString());
+
+    const ui::Layer& layer = workspace.preview.result();
+    report_stalls("load", [&] { workspace.take({photo}); }, [&] { return !layer.frame().image.isNull(); });
+    report_drag("fit", window, layer);
+    window.findChild<ui::Canvas*>()->zoom_to(1);
+    report_drag("100 %", window, layer);
+    report_stalls("export", [&] { workspace.exporter.export_photo(ui::as_path(folder.filePath("out.png")), {}, IfExists::fail); },
+                  [&] { return !workspace.exporter.is_busy(); });
+    report_stalls("timing", [&] { workspace.bench.time_steps(); }, [&] { return !workspace.bench.running(); });
+    report_stalls("next photo", [&] { workspace.take({photo}); }, [&] { return !workspace.document.is_opening() && !layer.is_busy(); });
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    try {
+        run(QApplication::arguments().value(1, "auto"));
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return 1;
+    }
+}

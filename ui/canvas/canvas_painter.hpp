@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/document/preview.hpp"
+
+#include <QPainter>
+
+namespace lorikeet::ui {
+
+/// One painting of the canvas. Pictures are painted in device pixels, so that none is resampled twice.
+class CanvasPainter {
+public:
+    CanvasPainter(QWidget& canvas, const Preview& preview);
+
+    /// `divider` goes from 0 to 1.
+    void paint_pictures(double divider);
+    /// In full-size pixels.
+    void paint_crop(const Rect& kept);
+
+private:
+    void paint_layer(const Layer& layer, const QRect& clip, int pane_left);
+    void paint_frame(const Frame& frame, const QRect& place);
+    void paint_divider(double x, bool has_handle);
+    void paint_tag(const QString& text, Qt::Alignment corner, const QRectF& within);
+    void paint_heat_scale();
+
+    const Preview& preview_;
+    QRectF bounds_;
+    double ratio_;
+    QPainter painter_;
+};
+
+} // namespace lorikeet::ui

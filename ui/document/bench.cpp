@@ -1,0 +1,165 @@
+#include "ui/document/bench.hpp"
+
+#include "engine/jobs/model_benchmark.hpp"
+#include "engine/jobs/workloads.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::ui {
+using jobs::BenchmarkOptions;
+using jobs::Report;
+
+Bench::Bench(Document& document) : document_(document) {
+    // Timing takes over the machine, so it waits until the user pauses.
+    settled_.setSingleShot(true);
+    settled_.setInterval(700);
+    connect(&settled_, &QTimer::timeout, this, &Bench::time_if_affordable);
+    connect(&document, &Document::changed, this, &Bench::outdate);
+    connect(&timing_, &Worker::busy_changed, this, &Bench::state_changed);
+    connect(&timing_, &Worker::failed, this, &Bench::gave_up);
+}
+
+std::optional<Bench::Kind> Bench::running() const {
+    return timing_.is_busy() ? std::optional(kind_) : std::nullopt;
+}
+
+void Bench::start(Kind kind, Run run) {
+    cancel();
+    if (kind != Kind::suite && document_.photo() == nullptr) {
+        return;
+    }
+    kind_ = kind;
+    is_unasked_ = false;
+    timing_.append([run = std::move(run), now = document_.snapshot(), given = options_](const std::stop_token& stop) {
+        BenchmarkOptions options = given;
+        options.stop = stop;
+        return run(now, options, Report::of(*now.renderer, options));
+    });
+}
+
+void Bench::cancel() {
+    settled_.stop();
+    timing_.cancel();
+}
+
+void Bench::time_steps() {
+    start(Kind::steps, [this](const Snapshot& now, BenchmarkOptions options, Report report) {
+        options.keep_results = true;
+        report.size = now.photo->picture.pixels.size();
+        report.rows.push_back(jobs::measure(*now.renderer, now.photo->picture, now.recipe, options));
+        return [this, report] {
+            steps_are_timed_ = true;
+            Q_EMIT steps_timed(report);
+        };
+    });
+}
+
+void Bench::race(const jobs::Sweep& sweep, Size picture_size) {
+    start(Kind::race, [=, this](const Snapshot& now, const BenchmarkOptions& options, Report report) {
+        const jobs::Race race =
+            jobs::record_race(*now.renderer, now.photo->picture, now.recipe, sweep, picture_size, options);
+        report.size = now.photo->picture.pixels.size();
+        report.rows.push_back({.name = fmt::format("{} {} from {} to {}, a frame", now.recipe[sweep.step].filter().name,
+                                                   sweep.param, sweep.from, sweep.to),
+                               .cpu_ms = 1000 / race.cpu.frames_a_second(),
+                               .end_to_end_ms = 1000 / race.gpu.frames_a_second()});
+        return [this, race, report] { Q_EMIT raced(race, report); };
+    });
+}
+
+void Bench::sweep_sizes() {
+    start(Kind::sizes, [this](const Snapshot& now, const BenchmarkOptions& options, Report report) {
+        constexpr int seconds = 40;
+        std::vector<jobs::SizedTiming> sweep;
+        const bool is_complete = jobs::sweep_sizes(
+            *now.renderer, now.photo->picture, now.recipe, options, 1000 * seconds, [&](const jobs::SizedTiming& row) {
+                sweep.push_back(row);
+                report.rows.push_back(row.timing);
+                timing_.post(options.stop, [this, sweep, report] { Q_EMIT sizes_timed(sweep, report); });
+            });
+        return [this, is_complete] {
+            if (!is_complete) {
+                Q_EMIT gave_up(tr("Larger sizes would have taken more than %1 seconds in all.").arg(seconds));
+            }
+        };
+    });
+}
+
+void Bench::run_suite(Suite suite, Size size) {
+    start(Kind::suite, [=, this](const Snapshot& now, const BenchmarkOptions& options, Report report) {
+        const auto add = [&](const jobs::Timing& row) {
+            report.rows.push_back(row);
+            timing_.post(options.stop, [this, report] { Q_EMIT suite_timed(report); });
+        };
+        if (suite == Suite::networks) {
+            for (const jobs::NamedModel& model : jobs::built_in_models()) {
+                jobs::ModelTiming row = jobs::measure_model(*now.renderer, model, {}, options);
+                row.name += " " + nn::to_text(row.input);
+                add(row);
+            }
+        } else {
+            const io::Picture pattern{jobs::test_pattern(size)};
+            report.size = size;
+            for (const filters::Recipe& recipe : jobs::filter_suite()) {
+                add(jobs::measure(*now.renderer, pattern, recipe, options));
+            }
+        }
+        return nullptr;
+    });
+}
+
+void Bench::set_threads(int threads) {
+    options_.threads = threads;
+    cancel();
+    outdate();
+}
+
+void Bench::set_steps_apart(bool apart) {
+    options_.steps_apart = apart;
+    outdate();
+}
+
+void Bench::set_automatic(bool automatic) {
+    automatic_ = automatic;
+    make_way();
+}
+
+void Bench::set_held(bool held) {
+    if (std::exchange(held_, held) != held) {
+        make_way();
+    }
+}
+
+void Bench::make_way() {
+    if (is_unasked_) {
+        timing_.cancel();
+    }
+    settled_.start();
+}
+
+void Bench::outdate() {
+    if (kind_ != Kind::suite) {
+        timing_.cancel();
+    }
+    steps_are_timed_ = false;
+    settled_.start();
+    Q_EMIT outdated();
+}
+
+void Bench::time_if_affordable() {
+    if (!automatic_ || held_ || steps_are_timed_ || timing_.is_busy() || document_.photo() == nullptr) {
+        return;
+    }
+    const filters::Recipe& recipe = document_.steps().recipe();
+    if (std::ranges::any_of(recipe, [](const filters::Step& step) { return step.enabled && step.network(); })) {
+        Q_EMIT gave_up(tr("Networks are timed only on request."));
+    } else if (document_.photo()->picture.pixels.block().bytes().size() > 512 * mebibyte) {
+        // Timing holds four more images of the photo's size.
+        Q_EMIT gave_up(tr("A photo this large is timed only on request."));
+    } else {
+        time_steps();
+        is_unasked_ = true;
+    }
+}
+
+} // namespace lorikeet::ui

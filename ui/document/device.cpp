@@ -1,0 +1,47 @@
+#include "ui/document/device.hpp"
+
+#include "ui/qt_text.hpp"
+
+#include <QMap>
+
+namespace lorikeet::ui {
+
+Device::Device(DeviceSettings settings) : settings_(std::move(settings)) {
+    open();
+}
+
+void Device::set(const DeviceSettings& settings) {
+    if (settings == settings_) {
+        return;
+    }
+    Q_EMIT about_to_change();
+    settings_ = settings;
+    std::shared_ptr<render::Renderer> old = renderer_;
+    open();
+    Q_EMIT changed();
+    // A driver takes a while to let go of a device.
+    closing_.append([old = std::move(old)](const std::stop_token&) { return nullptr; });
+}
+
+void Device::open() {
+    render::DeviceChoice choice;
+    try {
+        choice = render::choose_device(settings_.name.toStdString());
+        note_ = to_qt(choice.note);
+    } catch (const Error& error) {
+        choice = render::choose_device("auto");
+        note_ = to_qt(error.what());
+    }
+    using enum nn::Precision;
+    const QMap<QString, nn::Precision> precisions{{"fp32", fp32}, {"fp16", fp16}};
+    renderer_ = std::make_shared<render::Renderer>(
+        std::move(choice), settings_.memory_mib > 0 ? std::optional(settings_.memory_mib * mebibyte) : std::nullopt,
+        precisions.value(settings_.precision, automatic));
+}
+
+QString Device::label() const {
+    const render::DeviceChoice& choice = renderer_->choice();
+    return choice.backend == render::Backend::gpu && choice.adapter ? to_qt(choice.adapter->label()) : tr("CPU");
+}
+
+} // namespace lorikeet::ui

@@ -1,0 +1,71 @@
+#include "ui/document/frames.hpp"
+
+#include "engine/jobs/heat_map.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::ui {
+namespace {
+
+constexpr double histogram_pixels = 100'000;
+
+Histogram count_levels(const Image& pixels) {
+    const int step = std::max(1, int(std::sqrt(double(pixels.size().area()) / histogram_pixels)));
+    Histogram counts{};
+    for (int y = 0; y < pixels.height(); y += step) {
+        for (int x = 0; x < pixels.width(); x += step) {
+            const std::uint8_t* const pixel = pixels.row<std::uint8_t>(y) + 4 * x;
+            for (std::size_t channel = 0; channel < counts.size(); ++channel) {
+                counts[channel][pixel[channel]] += pixel[3] > 0 ? 1 : 0;
+            }
+        }
+    }
+    return counts;
+}
+
+} // namespace
+
+bool Scene::looks_like(const Scene& other) const {
+    return renderer == other.renderer && source.pixels.is(other.source.pixels) &&
+           compared_with.is(other.compared_with) && display == other.display &&
+           filters::have_same_effect(recipe, other.recipe);
+}
+
+Scene Scene::without_networks() const {
+    Scene plain = *this;
+    for (filters::Step& step : plain.recipe) {
+        if (const std::optional<nn::PictureJob> job = step.network(); job && step.enabled) {
+            step = filters::Step::parse(fmt::format("resize:scale={},method=linear", job->scale()));
+        }
+    }
+    return plain;
+}
+
+render::Rendered Scene::render(render::Request request) const {
+    if (!compared_with.empty()) {
+        const Size scaled = size().scaled(request.scale);
+        render::Rendered map;
+        map.picture = {jobs::heat_map(source.pixels, compared_with, scaled, request.region.value_or(Rect::of(scaled)))};
+        return map;
+    }
+    request.cache = cache.get();
+    request.edited = edited;
+    request.allocator = renderer->result_pool();
+    request.priority = Priority::preview;
+    return renderer->render(source, recipe, request);
+}
+
+Histogram Scene::histogram(const Image& shown, bool is_whole, const std::stop_token& stop) const {
+    if (is_whole) {
+        return count_levels(shown);
+    }
+    try {
+        const double scale = std::min(1.0, std::sqrt(histogram_pixels / double(size().area())));
+        return count_levels(
+            render({.scale = scale, .depth = Depth::u8, .may_run_networks = false, .stop = stop}).picture.pixels);
+    } catch (const render::NetworkNeeded&) {
+        return count_levels(shown);
+    }
+}
+
+} // namespace lorikeet::ui

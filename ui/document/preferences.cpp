@@ -1,0 +1,53 @@
+#include "ui/document/preferences.hpp"
+
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace lorikeet::ui {
+namespace {
+
+constexpr int format_version = 1;
+
+void for_each_key(auto& preferences, auto action) {
+    action("device/name", preferences.device.name);
+    action("device/precision", preferences.device.precision);
+    action("device/memory_mib", preferences.device.memory_mib);
+    action("view/system_theme", preferences.system_theme);
+    action("view/display_profile", preferences.display_profile);
+    action("view/geometry", preferences.geometry);
+    action("view/layout", preferences.layout);
+    action("files/recent", preferences.recent_files);
+    action("export/format", preferences.export_format);
+    action("export/quality", preferences.export_quality);
+    action("export/strip", preferences.export_strip);
+    action("timing/automatic", preferences.time_automatically);
+}
+
+} // namespace
+
+Preferences Preferences::read(const QString& file) {
+    const QSettings stored(file, QSettings::IniFormat);
+    Preferences preferences;
+    for_each_key(preferences,
+                 [&]<class T>(const char* key, T& value) { value = stored.value(key, value).template value<T>(); });
+    return preferences;
+}
+
+void Preferences::write(const QString& file) const {
+    QSettings stored(file, QSettings::IniFormat);
+    stored.setValue("version", std::max(format_version, stored.value("version").toInt()));
+    for_each_key(*this, [&](const char* key, const auto& value) { stored.setValue(key, value); });
+}
+
+QString Preferences::usual_file() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/lorikeet/settings.ini";
+}
+
+void Preferences::add_recent(const QString& file) {
+    constexpr int most = 10;
+    recent_files.removeAll(file);
+    recent_files.prepend(file);
+    recent_files = recent_files.mid(0, most);
+}
+
+} // namespace lorikeet::ui

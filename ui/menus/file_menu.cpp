@@ -1,0 +1,62 @@
+#include "ui/dialogs/export_dialog.hpp"
+#include "ui/dialogs/file_dialogs.hpp"
+#include "ui/icons.hpp"
+#include "ui/menus/menus.hpp"
+#include "ui/widgets.hpp"
+
+#include <QDir>
+#include <QMainWindow>
+
+namespace lorikeet::ui {
+namespace {
+
+void fill_recent_menu(QMenu& menu, Workspace& workspace) {
+    menu.clear();
+    QStringList& files = workspace.preferences.recent_files;
+    for (const QString& file : files) {
+        add_action(menu, "recent-file", without_mnemonic(QDir::toNativeSeparators(file)),
+                   [&workspace, file] { workspace.document.open(as_path(file)); });
+    }
+    menu.addSeparator();
+    add_action(menu, "clear-recent", QObject::tr("&Clear the List"), [&files] { files.clear(); })->setEnabled(!files.empty());
+}
+
+} // namespace
+
+void fill_file_menu(QMenu& menu, QMainWindow& window, Workspace& workspace) {
+    Document& document = workspace.document;
+    const auto open = [&] {
+        const std::filesystem::path beside =
+            document.file().is_absolute() ? document.file() : as_path(workspace.preferences.recent_files.value(0));
+        ask_for_photo(&window, beside, [&](const std::filesystem::path& file) { workspace.take({file}); });
+    };
+    add_action(menu, "open", QObject::tr("&Open…"), open, QKeySequence::Open)->setIcon(icon("open"));
+    QMenu* const recent = menu.addMenu(QObject::tr("Open &Recent"));
+    recent->setObjectName("recent");
+    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &workspace] { fill_recent_menu(*recent, workspace); });
+    QAction* const previous = add_action(
+        menu, "previous", QObject::tr("&Previous Photo"), [&] { document.open_neighbour(-1); }, Qt::ALT | Qt::Key_Left);
+    QAction* const next = add_action(
+        menu, "next", QObject::tr("&Next Photo"), [&] { document.open_neighbour(1); }, Qt::ALT | Qt::Key_Right);
+    previous->setIcon(icon("previous"));
+    next->setIcon(icon("next"));
+    menu.addSeparator();
+    QAction* const save = add_action(menu, "export", QObject::tr("&Export…"), [&] { (new ExportDialog(workspace, &window))->open(); });
+    save->setShortcuts({Qt::CTRL | Qt::Key_E, QKeySequence::Save});
+    save->setIcon(icon("export"));
+    add_action(menu, "batch-folder", QObject::tr("Add a Folder to the &Batch…"), [&] {
+        ask_for_folder(&window, QObject::tr("Add to the Batch"), [&](const std::filesystem::path& folder) { workspace.take({folder}); });
+    });
+    menu.addSeparator();
+    add_action(menu, "quit", QObject::tr("&Quit"), [&] { window.close(); }, Qt::CTRL | Qt::Key_Q);
+
+    const auto show_state = [=, &document] {
+        previous->setEnabled(document.has_neighbour(-1));
+        next->setEnabled(document.has_neighbour(1));
+        save->setEnabled(document.photo() != nullptr);
+    };
+    QObject::connect(&document, &Document::state_changed, &menu, show_state);
+    show_state();
+}
+
+} // namespace lorikeet::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/jobs/report.hpp"
+
+#include <QTreeWidget>
+
+namespace lorikeet::ui {
+
+/// A pair of bars for the whole stack and for each step, all on one scale. A network unfolds into its layers, which
+/// have a scale of their own.
+class StepBars : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    StepBars();
+
+    void show_timing(const jobs::Timing& timing);
+};
+
+} // namespace lorikeet::ui

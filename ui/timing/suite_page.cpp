@@ -1,0 +1,83 @@
+#include "ui/timing/suite_page.hpp"
+
+#include "ui/theme.hpp"
+#include "ui/timing/figures.hpp"
+#include "ui/widgets.hpp"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace lorikeet::ui {
+namespace {
+
+class Row : public QTreeWidgetItem {
+public:
+    explicit Row(const jobs::Timing& timing) {
+        setText(0, to_qt(timing.name));
+        setToolTip(0, plain_tip(text(0)));
+        for (const auto& time : {timing.cpu_ms, timing.gpu_ms, timing.end_to_end_ms}) {
+            add(time, time_text(time));
+        }
+        for (const auto& speedup : {timing.compute_speedup(), timing.end_to_end_speedup()}) {
+            add(speedup, speedup_text(speedup));
+            setForeground(columnCount() - 1, speedup >= 1 ? colors::gpu : colors::cpu);
+        }
+        add(timing.max_diff, timing.max_diff ? QLocale().toString(*timing.max_diff, 'g', 2) : figure_text({}));
+    }
+
+    bool operator<(const QTreeWidgetItem& other) const override {
+        const int by = treeWidget()->sortColumn();
+        return by == 0 ? QTreeWidgetItem::operator<(other)
+                       : data(by, Qt::UserRole).toDouble() < other.data(by, Qt::UserRole).toDouble();
+    }
+
+private:
+    void add(std::optional<double> value, const QString& shown) {
+        const int at = columnCount();
+        setText(at, shown);
+        setData(at, Qt::UserRole, value.value_or(-1));
+        setTextAlignment(at, Qt::AlignRight | Qt::AlignVCenter);
+    }
+};
+
+} // namespace
+
+SuitePage::SuitePage(Bench& bench)
+    : bench_(bench), suite_(described(new QComboBox, "suite", tr("Suite"))),
+      size_(described(new QComboBox, "suite-size", tr("Size of the test pattern"), tr("Size of the test pattern"))),
+      table_(described(new QTreeWidget, "suite-table", tr("Results"))) {
+    suite_->addItems({tr("Filters"), tr("Networks")});
+    for (const QSize size : {QSize(600, 400), QSize(1500, 1000), QSize(3000, 2000), QSize(6000, 4000)}) {
+        size_->addItem(tr("%L1 MP").arg(size.width() * size.height() / 1e6), size);
+    }
+    size_->setCurrentIndex(2);
+    connect(suite_, &QComboBox::currentIndexChanged, this,
+            [this](int index) { size_->setEnabled(Bench::Suite(index) == Bench::Suite::filters); });
+    table_->setHeaderLabels({tr("Work"), tr("CPU"), tr("GPU compute"), tr("End to end"), tr("Compute is"),
+                             tr("End to end is"), tr("Difference")});
+    table_->setRootIsDecorated(false);
+    table_->setFrameShape(QFrame::NoFrame);
+    table_->sortByColumn(-1, Qt::AscendingOrder);
+    table_->setSortingEnabled(true);
+    table_->header()->setStretchLastSection(false);
+    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    setLayout(row({column({make_label(tr("Suite")), suite_, size_, {}}), {table_, 1}}));
+    connect(&bench, &Bench::suite_timed, this, &SuitePage::show_report);
+}
+
+void SuitePage::start() {
+    const QSize size = size_->currentData().toSize();
+    bench_.run_suite(Bench::Suite(suite_->currentIndex()), {size.width(), size.height()});
+}
+
+void SuitePage::show_report(const jobs::Report& report) {
+    if (report.rows.size() == 1) {
+        table_->clear();
+    }
+    table_->addTopLevelItem(new Row(report.rows.back()));
+    set_report(report);
+}
+
+} // namespace lorikeet::ui

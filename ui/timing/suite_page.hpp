@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/document/bench.hpp"
+#include "ui/timing/timing_page.hpp"
+
+class QComboBox;
+class QTreeWidget;
+
+namespace lorikeet::ui {
+
+/// The suites of `lorikeet-cli bench`, as a table that sorts by any column.
+class SuitePage : public TimingPage {
+    Q_OBJECT
+
+public:
+    explicit SuitePage(Bench& bench);
+
+    void start() override;
+
+private:
+    void show_report(const jobs::Report& report);
+
+    Bench& bench_;
+    QComboBox* suite_;
+    QComboBox* size_;
+    QTreeWidget* table_;
+};
+
+} // namespace lorikeet::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/jobs/report.hpp"
+
+#include <QWidget>
+
+namespace lorikeet::ui {
+
+/// One tab of the timing panel.
+class TimingPage : public QWidget {
+    Q_OBJECT
+
+public:
+    virtual void start() = 0;
+    /// What the page shows; no rows before the first result.
+    [[nodiscard]] const jobs::Report& report() const { return report_; }
+    /// Whether the photo or its steps have changed since.
+    [[nodiscard]] bool is_outdated() const { return is_outdated_ && !report_.rows.empty(); }
+
+Q_SIGNALS:
+    void changed();
+
+protected:
+    void set_report(jobs::Report report) {
+        report_ = std::move(report);
+        is_outdated_ = false;
+        Q_EMIT changed();
+    }
+    void outdate() {
+        is_outdated_ = true;
+        // They may be large, and are of no more use.
+        for (jobs::Timing& row : report_.rows) {
+            row.cpu_result = row.gpu_result = {};
+        }
+        Q_EMIT changed();
+    }
+
+private:
+    jobs::Report report_;
+    bool is_outdated_ = false;
+};
+
+} // namespace lorikeet::ui
