@@ -34,11 +34,13 @@ int main(int argc, char** argv) {
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOption({"device", "auto, cpu, gpu, or an index or name from 'lorikeet-cli devices'.", "DEVICE"});
-    parser.addPositionalArgument("FILE", "Photos, folders, presets, LUTs, kernels or networks, as if dropped.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Photos, folders, presets, LUTs, kernels or networks, as if dropped.",
+                                 "[FILE...]");
     parser.process(application);
 
     try {
-        const std::optional<QString> device = parser.isSet("device") ? std::optional(parser.value("device")) : std::nullopt;
+        const std::optional<QString> device =
+            parser.isSet("device") ? std::optional(parser.value("device")) : std::nullopt;
         if (device) {
             render::choose_device(device->toStdString()); // One that was typed must exist.
         }

@@ -62,14 +62,16 @@ void MainWindow::make_stage() {
         }
     });
     connect(&workspace_.preview, &Preview::changed, this, [this, last = std::string()]() mutable {
-        if (const std::string& step = workspace_.preview.tool().step; std::exchange(last, step) != step && !step.empty()) {
+        if (const std::string& step = workspace_.preview.tool().step;
+            std::exchange(last, step) != step && !step.empty()) {
             canvas_->setFocus();
         }
     });
     stage->setFocus();
 }
 
-QDockWidget* MainWindow::add_dock(const QString& name, const QString& title, Qt::DockWidgetArea area, QWidget* content) {
+QDockWidget* MainWindow::add_dock(const QString& name, const QString& title, Qt::DockWidgetArea area,
+                                  QWidget* content) {
     auto* const dock = new QDockWidget(title, this);
     dock->setObjectName(name);
     dock->setAcceptDrops(true);
@@ -83,11 +85,15 @@ void MainWindow::make_docks() {
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     QDockWidget* const filters = add_dock("filters-dock", tr("Filters"), Qt::LeftDockWidgetArea, gallery_);
     auto* const side = new QWidget;
-    side->setLayout(column({new HistogramView(workspace_.preview.result()), new ClassesPanel(workspace_.classes),
-                            {new StepsPanel(workspace_), 1}}, 4));
+    side->setLayout(column({new HistogramView(workspace_.preview.result()),
+                            new ClassesPanel(workspace_.classes),
+                            {new StepsPanel(workspace_), 1}},
+                           4));
     QDockWidget* const steps = add_dock("steps-dock", tr("Steps"), Qt::RightDockWidgetArea, side);
-    QDockWidget* const timing = add_dock("timing-dock", tr("CPU against GPU"), Qt::BottomDockWidgetArea, new TimingPanel(workspace_));
-    QDockWidget* const batch = add_dock("batch-dock", tr("Batch"), Qt::BottomDockWidgetArea, new BatchPanel(workspace_));
+    QDockWidget* const timing =
+        add_dock("timing-dock", tr("CPU against GPU"), Qt::BottomDockWidgetArea, new TimingPanel(workspace_));
+    QDockWidget* const batch =
+        add_dock("batch-dock", tr("Batch"), Qt::BottomDockWidgetArea, new BatchPanel(workspace_));
     tabifyDockWidget(timing, batch);
     timing->raise();
     // Their tabs name them, and height is scarce.
@@ -121,8 +127,11 @@ void MainWindow::make_tool_bar() {
     bar->setMovable(false);
     bar->setIconSize({18, 18});
     bar->toggleViewAction()->setVisible(false);
-    for (const QStringList& group : {QStringList{"open", "previous", "next", "export"}, {"undo", "redo"}, {"fit", "actual"},
-                                     {"split", "side-by-side", "eye", "pin"}, {"timing"}}) {
+    for (const QStringList& group : {QStringList{"open", "previous", "next", "export"},
+                                     {"undo", "redo"},
+                                     {"fit", "actual"},
+                                     {"split", "side-by-side", "eye", "pin"},
+                                     {"timing"}}) {
         for (const QString& name : group) {
             auto* const action = findChild<QAction*>(name);
             bar->addAction(action);
@@ -144,7 +153,8 @@ void MainWindow::connect_notices() {
     connect(&workspace_.preview, &Preview::recovered, notices_, &QWidget::hide);
     connect(&workspace_.exporter, &Exporter::saved, this,
             [this](const std::filesystem::path& file) { notices_->show_news(tr("Saved %1").arg(path_text(file))); });
-    connect(&workspace_.exporter, &Exporter::copied, this, [this] { notices_->show_news(tr("The result is on the clipboard.")); });
+    connect(&workspace_.exporter, &Exporter::copied, this,
+            [this] { notices_->show_news(tr("The result is on the clipboard.")); });
     connect(&workspace_.step_files, &StepFiles::kernel_made, this, [this](const std::filesystem::path& file) {
         notices_->show_news(tr("Edit %1 and save it: the photo follows.").arg(path_text(file)));
         if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path_text(file)))) {
@@ -158,7 +168,8 @@ void MainWindow::connect_notices() {
             close();
         }
     });
-    if (const Device& device = workspace_.document.device(); device.settings().name != "auto" && !device.note().isEmpty()) {
+    if (const Device& device = workspace_.document.device();
+        device.settings().name != "auto" && !device.note().isEmpty()) {
         notices_->show_warning(device.note());
     }
 }
@@ -203,12 +214,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::ask_before_closing() {
     const bool is_unsaved = workspace_.document.has_unsaved_work();
-    auto* const question = new QMessageBox(
-        QMessageBox::Warning, tr("Close Lorikeet?"),
-        is_unsaved ? tr("Your work has been neither exported nor saved as a preset.") : tr("The batch is still running."),
-        QMessageBox::Cancel, this);
+    auto* const question = new QMessageBox(QMessageBox::Warning, tr("Close Lorikeet?"),
+                                           is_unsaved ? tr("Your work has been neither exported nor saved as a preset.")
+                                                      : tr("The batch is still running."),
+                                           QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
-    const auto add_answer = [&](const QString& name, const QString& text, QMessageBox::ButtonRole role, const std::function<void()>& action) {
+    const auto add_answer = [&](const QString& name, const QString& text, QMessageBox::ButtonRole role,
+                                const std::function<void()>& action) {
         QPushButton* const button = question->addButton(text, role);
         button->setObjectName(name);
         connect(button, &QPushButton::clicked, this, action, Qt::QueuedConnection);

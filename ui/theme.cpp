@@ -14,7 +14,8 @@ class DarkStyle : public QProxyStyle {
 public:
     DarkStyle() : QProxyStyle("Fusion") {}
 
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter, const QWidget* widget) const override {
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         if (element == PE_IndicatorCheckBox && !option->state.testFlags(State_KeyboardFocusChange | State_HasFocus)) {
             painter->save();

@@ -24,7 +24,8 @@ Widget* described(Widget* widget, const QString& name, const QString& title, con
 QLabel* make_label(const QString& text = {}, const QString& name = {});
 /// Fainter, and wrapped.
 QLabel* make_hint(const QString& text = {}, const QString& name = {});
-QPushButton* make_button(const QString& text, const QString& name, const QString& tip, const std::function<void()>& on_click);
+QPushButton* make_button(const QString& text, const QString& name, const QString& tip,
+                         const std::function<void()>& on_click);
 QToolButton* make_tool(const QString& symbol, const QString& name, const QString& title);
 QAction* add_action(QMenu& menu, const QString& name, const QString& text, const std::function<void()>& on_trigger,
                     const QKeySequence& shortcut = {});

@@ -1,8 +1,8 @@
 #include "ui/window_input.hpp"
 
+#include <QCoreApplication>
 #include <QDialog>
 #include <QDropEvent>
-#include <QCoreApplication>
 
 namespace lorikeet::ui {
 
@@ -52,7 +52,8 @@ bool WindowInput::on_drag(QDropEvent& event) {
 
 bool WindowInput::on_key(const QObject& receiver, const QKeyEvent& event) {
     const bool is_press = event.type() == QEvent::KeyPress;
-    const bool is_typing = receiver.inherits("QLineEdit") || receiver.inherits("QMenu") || receiver.inherits("QMenuBar");
+    const bool is_typing =
+        receiver.inherits("QLineEdit") || receiver.inherits("QMenu") || receiver.inherits("QMenuBar");
     if (event.key() != Qt::Key_B || (is_press && (is_typing || event.modifiers() != Qt::NoModifier))) {
         return false;
     }

@@ -86,7 +86,8 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     if (!adapter && arguments.no_cpu) {
         throw UsageError("with --no-cpu and no GPU, there is nothing to time");
     }
-    const jobs::BenchmarkOptions options{.cpu = !arguments.no_cpu, .threads = arguments.threads, .steps_apart = arguments.steps_apart};
+    const jobs::BenchmarkOptions options{
+        .cpu = !arguments.no_cpu, .threads = arguments.threads, .steps_apart = arguments.steps_apart};
     if (models) {
         return run_model_suite(renderer, *models, wanted_size, options, common);
     }

@@ -58,7 +58,8 @@ void print_table(const std::vector<jobs::ModelTiming>& timings) {
 } // namespace
 
 ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
-                           std::optional<Size> size, const jobs::BenchmarkOptions& options, const CommonArguments& common) {
+                           std::optional<Size> size, const jobs::BenchmarkOptions& options,
+                           const CommonArguments& common) {
     std::vector<jobs::NamedModel> models;
     std::ranges::transform(files, std::back_inserter(models), jobs::NamedModel::of_file);
     const jobs::Report devices = jobs::Report::of(renderer, options);

@@ -72,7 +72,8 @@ ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& com
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
 /// For run_bench(). Without files, it times the built-in networks.
 ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
-                           std::optional<Size> size, const jobs::BenchmarkOptions& options, const CommonArguments& common);
+                           std::optional<Size> size, const jobs::BenchmarkOptions& options,
+                           const CommonArguments& common);
 ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common);
 ExitStatus run_compare(const CompareArguments& arguments, const CommonArguments& common);
 ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& common);

@@ -168,7 +168,8 @@ Step Step::carried_over_to(Step fresh) const {
     fresh.id = id;
     fresh.enabled = enabled;
     // What one network needs says nothing about another.
-    if (filter_->network != nullptr && !platform::is_same_file(to_path(fresh.settings_.text("file")), to_path(settings_.text("file")))) {
+    if (filter_->network != nullptr &&
+        !platform::is_same_file(to_path(fresh.settings_.text("file")), to_path(settings_.text("file")))) {
         return fresh;
     }
     const std::vector<Param> wanted = fresh.params();

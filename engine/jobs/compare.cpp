@@ -57,15 +57,18 @@ std::optional<double> psnr(const Image& a, const Image& b) {
     with_sample_type(a.depth(), [&]<class A>(A) {
         with_sample_type(b.depth(), [&]<class B>(B) {
             parallel_rows(a.size(), [&](int y) {
-                row_errors[y] = std::transform_reduce(a.row<A>(y), a.row<A>(y) + 4 * a.width(), b.row<B>(y), 0.0, std::plus(), [](A first, B second) {
-                    const double difference = (double(first) * full_scale<B> - double(second) * full_scale<A>) * (1.0 / full_scale<A> / full_scale<B>);
-                    return difference * difference;
-                });
+                row_errors[y] = std::transform_reduce(
+                    a.row<A>(y), a.row<A>(y) + 4 * a.width(), b.row<B>(y), 0.0, std::plus(), [](A first, B second) {
+                        const double difference = (double(first) * full_scale<B> - double(second) * full_scale<A>)*(
+                            1.0 / full_scale<A> / full_scale<B>);
+                        return difference * difference;
+                    });
             });
         });
     });
     const double error = std::reduce(row_errors.begin(), row_errors.end());
-    return error > 0 ? std::optional(10 * std::log10(double(a.size().area() * channels_of(a, b)) / error)) : std::nullopt;
+    return error > 0 ? std::optional(10 * std::log10(double(a.size().area() * channels_of(a, b)) / error))
+                     : std::nullopt;
 }
 
 Comparison compare(const Image& a, const Image& b) {

@@ -12,7 +12,8 @@ Exported export_photo(render::Renderer& renderer, const io::Photo& photo, const 
     const Image& pixels = photo.picture.pixels;
     io::check_fits(options.format, render::output_size(recipe, pixels.size()), file.destination());
     const Depth depth = io::stored_depth(options.format, pixels.depth());
-    render::Rendered rendered = renderer.render(photo.picture, recipe, {.depth = depth, .stop = options.stop, .on_progress = on_render});
+    render::Rendered rendered =
+        renderer.render(photo.picture, recipe, {.depth = depth, .stop = options.stop, .on_progress = on_render});
     throw_if_stopped(options.stop);
 
     Exported result{std::move(rendered.device), std::move(rendered.warnings)};

@@ -12,8 +12,8 @@ struct HeatLevel {
     std::array<std::uint8_t, 3> color;
 };
 
-inline constexpr std::array heat_scale{HeatLevel{0, {16, 16, 20}}, HeatLevel{1, {40, 110, 220}}, HeatLevel{2, {240, 200, 40}},
-                                HeatLevel{1e300, {240, 50, 50}}};
+inline constexpr std::array heat_scale{HeatLevel{0, {52, 52, 60}}, HeatLevel{1, {40, 110, 220}},
+                                       HeatLevel{2, {240, 200, 40}}, HeatLevel{1e300, {240, 50, 50}}};
 
 /// Where two images of one size and depth differ: the part `region` of a map of the size `scaled`. Each of its pixels
 /// shows the worst of those that it covers, so that a single wrong pixel can be seen at any zoom.

@@ -56,7 +56,8 @@ std::shared_ptr<Surface> Cache::find(const Key& key) {
 
 std::shared_ptr<Surface> Cache::add(Key key, Surface surface) {
     entries_.emplace_front(std::move(key), std::make_shared<Surface>(std::move(surface)));
-    // Each zoom leaves a surface behind. Those are quickly made again, so only a few stay, and they push no network out.
+    // Each zoom leaves a surface behind. Those are quickly made again, so only a few stay, and they push no network
+    // out.
     constexpr int most_of_a_kind = 6;
     std::map<bool, int> counts;
     std::size_t bytes = 0;

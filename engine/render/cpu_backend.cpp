@@ -58,7 +58,7 @@ void render_tile(const Task& task, const Rect& tile, BusyTimes& busy_ms) {
             const Stopwatch watch;
             run_pass(pass, surfaces[i], pass.base ? &surfaces[*pass.base] : nullptr, blocks[std::size_t(block)],
                      surfaces[i + 1]);
- busy_ms[i] += watch.milliseconds();
+            busy_ms[i] += watch.milliseconds();
         });
         for (std::size_t earlier = 1; earlier <= i; ++earlier) {
             if (!surfaces[earlier].rect.empty() && task.plan.last_reader(earlier) == i) {
@@ -136,7 +136,7 @@ void render_tiles(const Task& task, BusyTimes& busy_ms) {
             parallel_rows({region.width, std::min(batch, region.bottom() - top)},
                           [&](int row) { shortcut(region.x, top + row, region.width); });
         }
- busy_ms.back() = 1; // Its passes, if it has two, are of one step.
+        busy_ms.back() = 1; // Its passes, if it has two, are of one step.
         return;
     }
     if (const std::optional<Size> size = own_tile_size(task)) {
@@ -148,9 +148,11 @@ void render_tiles(const Task& task, BusyTimes& busy_ms) {
             give_way(task, first, count);
             parallel_for(std::min(batch, count - first), [&](int offset) {
                 const int index = first + offset;
-                render_tile(task, Rect{region.x + index % columns * size->width,
-                                       region.y + index / columns * size->height, size->width, size->height}
-                                      .clamped(region), busy_ms);
+                render_tile(task,
+                            Rect{region.x + index % columns * size->width, region.y + index / columns * size->height,
+                                 size->width, size->height}
+                                .clamped(region),
+                            busy_ms);
             });
         }
         return;

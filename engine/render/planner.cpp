@@ -110,7 +110,7 @@ Plan plan_stages(const io::Picture& source, std::span<const Stage> stages, const
                  Interpolation reduction) {
     PassBuilder builder(options.given_size, options.given_opaque.value_or(source.pixels.opaque()), options.optimise);
     if (options.given_steps == 0) {
-    builder.add_step("preview", resize(options.given_size, source.pixels.size().scaled(options.scale), reduction));
+        builder.add_step("preview", resize(options.given_size, source.pixels.size().scaled(options.scale), reduction));
     }
     io::Profile profile = source.profile;
     for (const Stage& stage : stages) {

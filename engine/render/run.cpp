@@ -1,5 +1,6 @@
 #include "engine/render/run.hpp"
 
+#include "engine/core/stopwatch.hpp"
 #include "engine/render/cpu_backend.hpp"
 
 #include <algorithm>
@@ -74,8 +75,10 @@ io::Picture Run::run_filters(const Source& source, Steps steps, const Wanted& wa
 Plan Run::plan_of(const Source& source, Steps steps, const PlanOptions& options) {
     const Image& pixels = source.picture.pixels;
     // Statistics come from the CPU wherever it can make them, so that both back ends start from the same ones.
-    return make_plan(source.picture, steps, options, [&](const Plan& plan) {
+    std::optional<Stopwatch> sampling;
+    Plan made = make_plan(source.picture, steps, options, [&](const Plan& plan) {
         source.make(Rect::of(pixels.size()));
+        sampling = sampling.value_or(Stopwatch());
         Image sample(plan.size(), Depth::f32, scratch_);
         sample.set_opaque(plan.opaque());
         Outcome unused;
@@ -83,6 +86,10 @@ Plan Run::plan_of(const Source& source, Steps steps, const PlanOptions& options)
                  request_.backend == Backend::gpu && plan.needs_vulkan(), unused);
         return sample;
     });
+    if (sampling) {
+        result_.steps.push_back({"statistics, on the CPU", sampling->milliseconds()});
+    }
+    return made;
 }
 
 io::Picture Run::make_picture(const Plan& plan, const Source& given, const Wanted& wanted) {

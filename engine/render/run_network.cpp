@@ -34,7 +34,8 @@ nn::Inference Run::run_look(const nn::PictureJob& job, const io::Picture& pictur
     return inference;
 }
 
-void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const Rect& region, const Image& output, nn::KeptTiles* kept) {
+void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const Rect& region, const Image& output,
+                      nn::KeptTiles* kept) {
     nn::PictureReport report;
     if (job.sees_whole_picture()) {
         const nn::Inference inference = run_look(job, input);
@@ -45,9 +46,9 @@ void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const
             report_progress(request_.on_progress, networks_done_ + share, network_count_);
         };
         on_processor([&](const nn::Processor& processor) {
-            report =
-                nn::run_on_picture(devices_.networks(), processor,
-                                   {job, input.pixels, region, output, turn_, request_.stop, request_.gpu.overlap, on_progress, kept});
+            report = nn::run_on_picture(
+                devices_.networks(), processor,
+                {job, input.pixels, region, output, turn_, request_.stop, request_.gpu.overlap, on_progress, kept});
         });
     }
     result_.warnings.insert(result_.warnings.end(), report.warnings.begin(), report.warnings.end());

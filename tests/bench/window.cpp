@@ -34,7 +34,8 @@ void report_stalls(const char* work, const std::function<void()>& start, const s
     start();
     run_until(is_done);
     tick();
-    fmt::print("{:14} {:7.0f} ms in all; the event loop waited at most {:.1f} ms\n", work, watch.milliseconds(), longest_ms);
+    fmt::print("{:14} {:7.0f} ms in all; the event loop waited at most {:.1f} ms\n", work, watch.milliseconds(),
+               longest_ms);
 }
 
 void report_drag(const char* zoom, ui::MainWindow& window, const ui::Layer& layer) {
@@ -61,8 +62,8 @@ void report_drag(const char* zoom, ui::MainWindow& window, const ui::Layer& laye
         samples.push_back(sample);
     }
     const auto [fastest, slowest] = std::ranges::minmax(samples, {}, &Sample::painted_ms);
-    fmt::print("drag at {:6} slider to painted frame {:.1f} ms ({:.1f} to {:.1f}), of which the engine {:.2f} ms\n", zoom,
-               jobs::median(samples, &Sample::painted_ms), fastest.painted_ms, slowest.painted_ms,
+    fmt::print("drag at {:6} slider to painted frame {:.1f} ms ({:.1f} to {:.1f}), of which the engine {:.2f} ms\n",
+               zoom, jobs::median(samples, &Sample::painted_ms), fastest.painted_ms, slowest.painted_ms,
                jobs::median(samples, &Sample::engine_ms));
 }
 
@@ -73,9 +74,11 @@ void run(const QString& device) {
     io::save_photo({jobs::test_pattern({6000, 4000})}, {}, {.format = io::Format::jpeg}, pending);
 
     ui::Workspace workspace(folder.filePath("settings.ini"), device);
-    QObject::connect(&workspace, &ui::Workspace::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });
+    QObject::connect(&workspace, &ui::Workspace::failed,
+                     [](const QString& message) { qFatal("%s", qPrintable(message)); });
     filters::Recipe steps;
-    for (const char* step : {"exposure:stops=0.3", "contrast:amount=1.1", "blur:sigma=4", "saturation:amount=1.2", "vignette"}) {
+    for (const char* step :
+         {"exposure:stops=0.3", "contrast:amount=1.1", "blur:sigma=4", "saturation:amount=1.2", "vignette"}) {
         filters::append(steps, filters::Step::parse(step));
     }
     workspace.document.steps().replace(steps, {});
@@ -94,10 +97,13 @@ void run(const QString& device) {
     report_drag("fit", window, layer);
     window.findChild<ui::Canvas*>()->zoom_to(1);
     report_drag("100 %", window, layer);
-    report_stalls("export", [&] { workspace.exporter.export_photo(ui::as_path(folder.filePath("out.png")), {}, IfExists::fail); },
-                  [&] { return !workspace.exporter.is_busy(); });
+    report_stalls(
+        "export", [&] { workspace.exporter.export_photo(ui::as_path(folder.filePath("out.png")), {}, IfExists::fail); },
+        [&] { return !workspace.exporter.is_busy(); });
     report_stalls("timing", [&] { workspace.bench.time_steps(); }, [&] { return !workspace.bench.running(); });
-    report_stalls("next photo", [&] { workspace.take({photo}); }, [&] { return !workspace.document.is_opening() && !layer.is_busy(); });
+    report_stalls(
+        "next photo", [&] { workspace.take({photo}); },
+        [&] { return !workspace.document.is_opening() && !layer.is_busy(); });
 }
 
 } // namespace

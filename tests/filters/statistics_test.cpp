@@ -1,8 +1,8 @@
 #include "engine/filters/ops/opencv.hpp"
 #include "engine/jobs/workloads.hpp"
+#include "engine/render/cache.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
-#include "engine/render/cache.hpp"
 #include "tests/support/rendering.hpp"
 
 namespace lorikeet::test {

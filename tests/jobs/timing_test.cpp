@@ -25,7 +25,8 @@ TEST(Crossover, IsWhereTheGpuTakesTheLeadForGood) {
 TEST(SizeSweep, PassesOverSizesThatTheStepsDoNotFitAndKeepsToItsBudget) {
     std::vector<double> sizes;
     render::Renderer on_cpu(render::choose_device("cpu"));
-    EXPECT_FALSE(jobs::sweep_sizes(on_cpu, {solid(rgb(1, 2, 3), {50, 50})}, recipe({"crop:x=500", "bilateral:radius=8"}), {}, 300,
+    EXPECT_FALSE(jobs::sweep_sizes(on_cpu, {solid(rgb(1, 2, 3), {50, 50})},
+                                   recipe({"crop:x=500", "bilateral:radius=8"}), {}, 300,
                                    [&](const jobs::SizedTiming& row) { sizes.push_back(row.megapixels); }));
     ASSERT_FALSE(sizes.empty());
     EXPECT_EQ(sizes.front(), 0.25);

@@ -32,7 +32,8 @@ TEST_P(Cached, RendersEqualPlainOnesThroughRandomEditsAndPans) {
 
 TEST_P(Cached, NetworksRunOnlyWhereTheyAreSeenAndOnlyOnce) {
     const Image image = jobs::test_pattern({2300, 100});
-    filters::Recipe steps{filters::Step::parse("hue"), model_step(jobs::compact_upscaler(1, 0, 4)), filters::Step::parse("hue")};
+    filters::Recipe steps{filters::Step::parse("hue"), model_step(jobs::compact_upscaler(1, 0, 4)),
+                          filters::Step::parse("hue")};
     render::Cache cache;
     const auto without_running = [&](const Rect& region) {
         run(image, steps, GetParam(), {.region = region, .cache = &cache, .may_run_networks = false});
@@ -49,7 +50,8 @@ TEST_P(Cached, NetworksRunOnlyWhereTheyAreSeenAndOnlyOnce) {
 
 TEST_P(Cached, BlendedTilesGiveTheExportsPixels) {
     GraphWriter g({1, 3, -1, -1});
-    const nn::Graph graph = g.finish(g.node("Mul", {GraphWriter::input, g.node("GlobalAveragePool", {GraphWriter::input})}));
+    const nn::Graph graph =
+        g.finish(g.node("Mul", {GraphWriter::input, g.node("GlobalAveragePool", {GraphWriter::input})}));
     const filters::Recipe steps{model_step(graph, "tile=150")};
     const Image image = jobs::test_pattern({700, 400});
     render::Cache cache;

@@ -1,6 +1,6 @@
 #include "engine/gpu/error.hpp"
-#include "engine/render/cache.hpp"
 #include "engine/jobs/workloads.hpp"
+#include "engine/render/cache.hpp"
 #include "engine/render/gpu_program.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rendering.hpp"

@@ -107,7 +107,8 @@ TEST_F(Canvas, ComparesBeforeAndAfter) {
 
     trigger("side-by-side");
     EXPECT_TRUE(are_close(shown().part(right), image.part(right), 0));
-    const QColor copy = canvas().grab().toImage().pixelColor((canvas().position_of({50, 150}) * canvas().devicePixelRatio()).toPoint());
+    const QColor copy =
+        canvas().grab().toImage().pixelColor((canvas().position_of({50, 150}) * canvas().devicePixelRatio()).toPoint());
     EXPECT_TRUE(are_close(solid(rgb(copy.red(), copy.green(), copy.blue())), after.part({50, 150, 1, 1}), 0.501));
 
     trigger("side-by-side");
@@ -143,12 +144,14 @@ TEST_F(Canvas, CropsByARectangle) {
 }
 
 TEST_F(Canvas, PicksTheBandOfTheColourMixer) {
-    open(folder.save("two.png", paint({200, 100}, Depth::u8, [](int x, int) { return x < 100 ? rgb(255, 0, 0) : rgb(0, 200, 200); })));
+    open(folder.save("two.png", paint({200, 100}, Depth::u8,
+                                      [](int x, int) { return x < 100 ? rgb(255, 0, 0) : rgb(0, 200, 200); })));
     trigger("add-color-mixer");
     type(control<QDoubleSpinBox>("color-mixer-1", "lightness"), "-1");
     click("tool");
     QTest::mouseClick(&canvas(), Qt::LeftButton, {}, canvas().position_of({150, 50}).toPoint());
-    EXPECT_TRUE(shows(paint({200, 100}, Depth::u8, [](int x, int) { return x < 100 ? rgb(255, 0, 0) : rgb(0, 0, 0); }), 0));
+    EXPECT_TRUE(
+        shows(paint({200, 100}, Depth::u8, [](int x, int) { return x < 100 ? rgb(255, 0, 0) : rgb(0, 0, 0); }), 0));
     EXPECT_EQ(control<QDoubleSpinBox>("color-mixer-1", "band").value(), 180);
 }
 

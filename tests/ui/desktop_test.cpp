@@ -54,13 +54,15 @@ TEST_F(Desktop, RemembersItsLayoutThemeDeviceAndFiles) {
 }
 
 TEST_F(Desktop, ReadsSettingsOfVersion1AndStartsWithoutTheDeviceThatTheyName) {
-    const std::string file = home.write("settings.ini", bytes_of(source_folder() / "tests/samples/settings-v1.ini") + "[later]\nkey=kept\n");
+    const std::string file =
+        home.write("settings.ini", bytes_of(source_folder() / "tests/samples/settings-v1.ini") + "[later]\nkey=kept\n");
     restart();
     const ui::Preferences& read = workspace->preferences;
     EXPECT_TRUE((read.device == ui::DeviceSettings{"A GPU That Was Sold", "fp16", 512}));
     EXPECT_EQ(read.recent_files, (QStringList{"/photos/a, b.jpg", "/photos/写真.png"}));
     EXPECT_TRUE(read.system_theme && !read.time_automatically);
-    EXPECT_EQ((QStringList{read.display_profile, read.export_format, read.export_strip}), (QStringList{"display-p3", "webp", "gps"}));
+    EXPECT_EQ((QStringList{read.display_profile, read.export_format, read.export_strip}),
+              (QStringList{"display-p3", "webp", "gps"}));
     EXPECT_EQ(read.export_quality, 77);
     EXPECT_TRUE(notices("A GPU That Was Sold"));
     open(input);
@@ -99,8 +101,8 @@ TEST_F(Desktop, TranslatesEveryText) {
     trigger("add-resize");
     QStringList texts;
     for (const QObject* const object : window->findChildren<QObject*>()) {
-        if (!object->objectName().startsWith("qt_") && !object->inherits("QLineEdit") && !object->inherits("QAbstractSpinBox") &&
-            !object->inherits("QProgressBar")) {
+        if (!object->objectName().startsWith("qt_") && !object->inherits("QLineEdit") &&
+            !object->inherits("QAbstractSpinBox") && !object->inherits("QProgressBar")) {
             texts << object->property("text").toString() << object->property("title").toString();
         }
     }

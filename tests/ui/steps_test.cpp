@@ -117,7 +117,9 @@ TEST_F(Stack, SharesPresetsWithTheCommandLine) {
     click("close-notice");
     EXPECT_TRUE(shows(load(folder / "out.png"), 0));
 
-    ASSERT_EQ(cli({"apply", input, "-o", folder / "flipped.png", "-f", "flip", "--save-preset", folder / "flip.json"}).status, 0);
+    ASSERT_EQ(
+        cli({"apply", input, "-o", folder / "flipped.png", "-f", "flip", "--save-preset", folder / "flip.json"}).status,
+        0);
     choose("load-preset", folder / "flip.json");
     EXPECT_TRUE(shows(load(folder / "flipped.png"), 0));
 }
@@ -136,7 +138,8 @@ TEST_F(Stack, TakesDroppedFilesOverAnyPanel) {
     }
     ASSERT_TRUE(eventually([&] { return steps().size() == 5; })) << text_of("notice").toStdString();
     using testing::StartsWith;
-    EXPECT_THAT(steps(), ElementsAre("hue:degrees=0", StartsWith("model:"), StartsWith("lut:"), StartsWith("kernel:"), "flip"));
+    EXPECT_THAT(steps(),
+                ElementsAre("hue:degrees=0", StartsWith("model:"), StartsWith("lut:"), StartsWith("kernel:"), "flip"));
     EXPECT_EQ(find<QLineEdit>("search").text(), "");
     drop({folder.write("broken.onnx", "text")});
     EXPECT_TRUE(notices("broken.onnx"));
@@ -157,9 +160,11 @@ TEST_F(Stack, FollowsAKernelAsItIsEditedAndKeepsTheLastGoodPicture) {
     const std::string file = editor.opened.toLocalFile().toStdString();
     ASSERT_EQ(file, home / "lorikeet/kernels/kernel-1.glsl");
     write_file(file, "vec4 kernel(ivec2 at) {\n\n    return nonsense;\n}\n", IfExists::replace);
-    ASSERT_TRUE(eventually([&] { return control<QLabel>("kernel-1", "problem").text().startsWith("kernel-1.glsl:3:"); }));
+    ASSERT_TRUE(
+        eventually([&] { return control<QLabel>("kernel-1", "problem").text().startsWith("kernel-1.glsl:3:"); }));
     EXPECT_TRUE(shows(turned(image, 120), 0.501));
-    write_file(file, "//! number red min=0 max=1 default=1\nvec4 kernel(ivec2 at) { return vec4(red, 0, 0, 1); }", IfExists::replace);
+    write_file(file, "//! number red min=0 max=1 default=1\nvec4 kernel(ivec2 at) { return vec4(red, 0, 0, 1); }",
+               IfExists::replace);
     EXPECT_TRUE(shows(solid(rgb(255, 0, 0), image.size()), 0));
     EXPECT_FALSE(control<QLabel>("kernel-1", "problem").isVisible());
     type(control<QDoubleSpinBox>("kernel-1", "red"), "0.2");
@@ -172,7 +177,8 @@ TEST_F(Stack, FillsANetworkInTileByTileAndCanPauseIt) {
     std::set<double> shares;
     const ui::Layer& layer = workspace->preview.result();
     QObject::connect(&layer, &ui::Layer::frame_changed, window.get(), [&] {
-        if (const std::optional<double> share = layer.network_progress(); share && shares.insert(*share).second && shares.size() == 2) {
+        if (const std::optional<double> share = layer.network_progress();
+            share && shares.insert(*share).second && shares.size() == 2) {
             click("stop");
         }
     });
@@ -201,7 +207,9 @@ TEST_F(Stack, ShowsWhatAClassifierSeesInEachPhoto) {
     open(folder.save("green.png", solid(rgb(0, 255, 0), {40, 40})));
     folder.write("net.json", R"({"version": 1, "labels": ["red", "<b>green", "blue"]})");
     drop({folder.write("net.onnx", to_onnx(mean_color_classifier()))});
-    const auto best = [&] { return window->findChild<QLabel*>("guess") != nullptr ? find<QLabel>("guess").accessibleName() : ""; };
+    const auto best = [&] {
+        return window->findChild<QLabel*>("guess") != nullptr ? find<QLabel>("guess").accessibleName() : "";
+    };
     EXPECT_TRUE(eventually([&] { return best() == "<b>green 100.0 %"; }));
     EXPECT_EQ(steps().size(), 1);
     open(folder.save("blue.png", solid(rgb(0, 0, 255), {40, 40})));

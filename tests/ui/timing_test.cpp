@@ -17,7 +17,9 @@ protected:
         find<QTabBar>("timing-tabs").setCurrentIndex(tab);
         click("start-timing");
     }
-    void wait_for_timing() { ASSERT_TRUE(eventually([&] { return !workspace->bench.running(); })); }
+    void wait_for_timing() {
+        ASSERT_TRUE(eventually([&] { return !workspace->bench.running(); }));
+    }
     Steps rows() {
         Steps names;
         auto& bars = find<QTreeWidget>("step-bars");
@@ -45,7 +47,8 @@ TEST_F(Timing, FollowsEditsWithFusedGroupsOrEachStepApart) {
     EXPECT_THAT(rows(), ElementsAre("hue + invert", "blur + sepia"));
     EXPECT_THAT(text_of("verdict").toStdString(), ContainsRegex("[0-9.]+× (faster|slower)"));
     EXPECT_THAT(text_of("compute-speedup").toStdString(), ContainsRegex("[0-9.]+× (faster|slower)"));
-    EXPECT_THAT(text_of("runs").toStdString(), ContainsRegex("CPU [0-9.]+ ms .[0-9.]+ to [0-9.]+ ms in [0-9]+ runs; warm-up"));
+    EXPECT_THAT(text_of("runs").toStdString(),
+                ContainsRegex("CPU [0-9.]+ ms .[0-9.]+ to [0-9.]+ ms in [0-9]+ runs; warm-up"));
     EXPECT_THAT(text_of("difference").toStdString(), ContainsRegex("identical|at most 1 of 255; PSNR [0-9.]+ dB"));
     const gpu::Adapter& adapter = renderer().scheduler().adapter();
     EXPECT_TRUE(text_of("devices").contains(to_qt(adapter.name)));
@@ -92,7 +95,8 @@ TEST_F(Timing, ShowsBothResultsAndTheirDifferenceOnTheCanvas) {
     EXPECT_TRUE(are_close(shown().part(clear_of_tags), solid(rgb(red, green, blue), clear_of_tags.size()), 0));
 
     // Results that cannot be told apart would not show which side is which.
-    Q_EMIT workspace->bench.steps_timed({.rows = {{.cpu_result = {solid(rgb(255, 0, 0), {200, 50})}, .gpu_result = {solid(rgb(0, 0, 255), {200, 50})}}}});
+    Q_EMIT workspace->bench.steps_timed({.rows = {{.cpu_result = {solid(rgb(255, 0, 0), {200, 50})},
+                                                   .gpu_result = {solid(rgb(0, 0, 255), {200, 50})}}}});
     click("show-both");
     EXPECT_EQ(pixel(shown(), 10, 25), rgb(255, 0, 0));
     EXPECT_EQ(pixel(shown(), 190, 25), rgb(0, 0, 255));
@@ -109,7 +113,8 @@ TEST_F(Timing, RacesASetting) {
         auto& lane = find<QWidget>(name);
         EXPECT_THAT(lane.accessibleName().toStdString(), ContainsRegex("[0-9.,]+ frames a second"));
         const QImage first = lane.grab().toImage();
-        EXPECT_TRUE(eventually([&] { return lane.grab().toImage().pixel(lane.rect().center()) != first.pixel(lane.rect().center()); }));
+        EXPECT_TRUE(eventually(
+            [&] { return lane.grab().toImage().pixel(lane.rect().center()) != first.pixel(lane.rect().center()); }));
     }
     EXPECT_THAT(exported("md"), HasSubstr("hue degrees from -360 to 360"));
 }
@@ -134,7 +139,7 @@ TEST_F(Timing, SortsASuiteByNumber) {
     QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(1) + 20, 5});
     std::vector<double> times(table.topLevelItemCount());
     for (int i = 0; i < std::ssize(times); ++i) {
-        times[i] = table.topLevelItem(i)->text(1).section(' ', 0, 0).toDouble();
+        times[i] = table.topLevelItem(i)->text(1).trimmed().section(' ', 0, 0).toDouble();
     }
     EXPECT_GT(times.front(), 0);
     EXPECT_TRUE(std::ranges::is_sorted(times));

@@ -80,7 +80,8 @@ void Window::pick(const QString& menu, const QString& text) {
     auto& opened = find<QMenu>(menu);
     opened.popup({});
     const QList<QAction*> actions = opened.actions();
-    const auto found = std::ranges::find_if(actions, [&](const QAction* action) { return action->text().startsWith(text); });
+    const auto found =
+        std::ranges::find_if(actions, [&](const QAction* action) { return action->text().startsWith(text); });
     opened.hide();
     ASSERT_NE(found, actions.end()) << text.toStdString();
     (*found)->trigger();
@@ -107,7 +108,8 @@ Image Window::export_and_load(const std::string& file) {
 
 void Window::wait_for_frames() {
     QCoreApplication::processEvents();
-    ASSERT_TRUE(eventually([&] { return !workspace->preview.result().is_busy() && !workspace->preview.other().is_busy(); }));
+    ASSERT_TRUE(
+        eventually([&] { return !workspace->preview.result().is_busy() && !workspace->preview.other().is_busy(); }));
 }
 
 Image Window::shown() {

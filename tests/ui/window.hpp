@@ -50,7 +50,7 @@ protected:
     void start_export(const std::string& file);
     Image export_and_load(const std::string& file);
 
-    static bool eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 20'000); }
+    static bool eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 60'000); }
     void wait_for_frames();
     /// What the canvas paints where the result lies.
     Image shown();

@@ -92,7 +92,8 @@ bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::Leave) {
         Q_EMIT hovered(std::nullopt);
     } else if (event->type() == QEvent::NativeGesture) {
-        if (const auto& pinch = dynamic_cast<QNativeGestureEvent&>(*event); pinch.gestureType() == Qt::ZoomNativeGesture) {
+        if (const auto& pinch = dynamic_cast<QNativeGestureEvent&>(*event);
+            pinch.gestureType() == Qt::ZoomNativeGesture) {
             zoom_about(preview_.viewport().zoom() * (1 + pinch.value()), pinch.position());
         }
     } else if ((event->type() == QEvent::Resize || event->type() == QEvent::Paint) &&

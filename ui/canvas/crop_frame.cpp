@@ -23,8 +23,8 @@ struct Span {
 Span span_between(int anchor, double moving_end, int limit) {
     const bool forwards = anchor == 0 || (moving_end >= anchor && anchor < limit);
     const int room = forwards ? limit - anchor : anchor;
-    return {anchor, forwards ? 1 : -1, std::clamp<double>(forwards ? moving_end - anchor : anchor - moving_end, 1, room),
-            room};
+    return {anchor, forwards ? 1 : -1,
+            std::clamp<double>(forwards ? moving_end - anchor : anchor - moving_end, 1, room), room};
 }
 
 } // namespace
@@ -43,7 +43,9 @@ CropFrame::CropFrame(const filters::Settings& settings, Size picture, double rea
 
 Qt::Edges CropFrame::edges_at(QPointF point) const {
     Qt::Edges edges;
-    if (QRectF(kept_.x, kept_.y, kept_.width, kept_.height).adjusted(-reach_, -reach_, reach_, reach_).contains(point)) {
+    if (QRectF(kept_.x, kept_.y, kept_.width, kept_.height)
+            .adjusted(-reach_, -reach_, reach_, reach_)
+            .contains(point)) {
         const bool is_left = point.x() < kept_.x + kept_.width / 2.0;
         const bool is_top = point.y() < kept_.y + kept_.height / 2.0;
         edges.setFlag(is_left ? Qt::LeftEdge : Qt::RightEdge,

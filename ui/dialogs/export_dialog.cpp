@@ -81,7 +81,8 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
 
     connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::follow_format);
     connect(name_, &QLineEdit::textChanged, this, &ExportDialog::follow_name);
-    connect(name_, &QLineEdit::textChanged, this, [=](const QString& name) { confirm->setEnabled(!name.trimmed().isEmpty()); });
+    connect(name_, &QLineEdit::textChanged, this,
+            [=](const QString& name) { confirm->setEnabled(!name.trimmed().isEmpty()); });
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
@@ -94,7 +95,8 @@ fs::path ExportDialog::file() const {
     const auto expanded = [](const QString& typed) {
         return as_path(typed == "~" || typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed);
     };
-    fs::path result = fs::absolute(expanded(folder_->text()) / "." / expanded(name_->text().trimmed())).lexically_normal();
+    fs::path result =
+        fs::absolute(expanded(folder_->text()) / "." / expanded(name_->text().trimmed())).lexically_normal();
     if (format_of(result) != &format()) {
         result += '.';
         result += format().extensions.front();
@@ -144,9 +146,9 @@ void ExportDialog::accept() {
     } else if (!fs::exists(file(), unknown)) {
         start(IfExists::fail);
     } else {
-        auto* const question = new QMessageBox(QMessageBox::Warning, tr("Replace the File?"),
-                                               tr("%1 exists already.").arg(path_text(file().filename())),
-                                               QMessageBox::Cancel, this);
+        auto* const question =
+            new QMessageBox(QMessageBox::Warning, tr("Replace the File?"),
+                            tr("%1 exists already.").arg(path_text(file().filename())), QMessageBox::Cancel, this);
         question->setTextFormat(Qt::PlainText);
         question->setAttribute(Qt::WA_DeleteOnClose);
         QPushButton* const replace = question->addButton(tr("Replace"), QMessageBox::DestructiveRole);
@@ -159,10 +161,12 @@ void ExportDialog::accept() {
 
 void ExportDialog::start(IfExists if_exists) {
     Preferences& preferences = workspace_.preferences;
-    preferences.export_format = format_of(workspace_.document.file()) == &format() ? "" : to_qt(format().extensions.front());
+    preferences.export_format =
+        format_of(workspace_.document.file()) == &format() ? "" : to_qt(format().extensions.front());
     preferences.export_quality = quality_->value();
     preferences.export_strip = metadata_->currentData().toString();
-    workspace_.exporter.export_photo(file(), {format().format, quality_->value(), io::Strip(metadata_->currentIndex())}, if_exists);
+    workspace_.exporter.export_photo(file(), {format().format, quality_->value(), io::Strip(metadata_->currentIndex())},
+                                     if_exists);
     QDialog::accept();
 }
 

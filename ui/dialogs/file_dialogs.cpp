@@ -26,8 +26,8 @@ QFileDialog* make_dialog(QWidget* parent, const QString& title, QFileDialog::Fil
 
 } // namespace
 
-void ask_for_file(QWidget* parent, const QString& title, const QString& name_filter, const std::filesystem::path& beside,
-                  const OnChosen& chosen) {
+void ask_for_file(QWidget* parent, const QString& title, const QString& name_filter,
+                  const std::filesystem::path& beside, const OnChosen& chosen) {
     QFileDialog* const dialog = make_dialog(parent, title, QFileDialog::ExistingFile, chosen);
     if (beside.is_absolute()) {
         dialog->setDirectory(path_text(beside.parent_path()));
@@ -41,8 +41,10 @@ void ask_for_photo(QWidget* parent, const std::filesystem::path& beside, const O
 }
 
 void ask_for_step_file(QWidget* parent, const filters::Filter& filter, const OnChosen& chosen) {
-    const QMap<std::string_view, QString> patterns{
-        {"lut", "*.cube *.png *.tif *.tiff"}, {"kernel", "*.glsl"}, {"model", "*.onnx"}, {"convert-profile", "*.icc *.icm"}};
+    const QMap<std::string_view, QString> patterns{{"lut", "*.cube *.png *.tif *.tiff"},
+                                                   {"kernel", "*.glsl"},
+                                                   {"model", "*.onnx"},
+                                                   {"convert-profile", "*.icc *.icm"}};
     ask_for_file(parent, translated(filter.title),
                  QString("%1 (%2)").arg(translated(filter.title), patterns.value(filter.name, image_patterns())), {},
                  chosen);

@@ -9,8 +9,8 @@ namespace lorikeet::ui {
 
 using OnChosen = std::function<void(const std::filesystem::path&)>;
 
-void ask_for_file(QWidget* parent, const QString& title, const QString& name_filter, const std::filesystem::path& beside,
-                  const OnChosen& chosen);
+void ask_for_file(QWidget* parent, const QString& title, const QString& name_filter,
+                  const std::filesystem::path& beside, const OnChosen& chosen);
 void ask_for_photo(QWidget* parent, const std::filesystem::path& beside, const OnChosen& chosen);
 void ask_for_step_file(QWidget* parent, const filters::Filter& filter, const OnChosen& chosen);
 void ask_for_folder(QWidget* parent, const QString& title, const OnChosen& chosen);

@@ -28,9 +28,9 @@ void Device::open() {
     try {
         choice = render::choose_device(settings_.name.toStdString());
         note_ = to_qt(choice.note);
-    } catch (const Error& error) {
+    } catch (const Error&) {
         choice = render::choose_device("auto");
-        note_ = to_qt(error.what());
+        note_ = tr("The device “%1” is not there, so the best one that is has been chosen.").arg(settings_.name);
     }
     using enum nn::Precision;
     const QMap<QString, nn::Precision> precisions{{"fp32", fp32}, {"fp16", fp16}};

@@ -14,7 +14,8 @@ namespace {
 /// The first screen's, which colour managers publish on the root window.
 std::string system_icc() {
 #ifdef LORIKEET_X11
-    if (const auto* const x11 = qGuiApp->nativeInterface<QNativeInterface::QX11Application>()) {
+    if (const auto* const x11 = qGuiApp->nativeInterface<QNativeInterface::QX11Application>();
+        x11 != nullptr && x11->connection() != nullptr) {
         const auto owned = []<class Reply>(Reply* reply) {
             return std::unique_ptr<Reply, void (*)(void*)>(reply, std::free);
         };

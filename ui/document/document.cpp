@@ -42,7 +42,9 @@ Document::Document(const DeviceSettings& device) : device_(device) {
 }
 
 void Document::open(const fs::path& file) {
-    load(fs::absolute(file), [file] { return io::load_photo(file); }, false);
+    std::error_code missing;
+    const fs::path folder = fs::canonical(fs::absolute(file).parent_path(), missing);
+    load(missing ? fs::absolute(file) : folder / file.filename(), [file] { return io::load_photo(file); }, false);
 }
 
 void Document::open_sample() {

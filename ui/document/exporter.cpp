@@ -43,10 +43,10 @@ void Exporter::export_photo(const fs::path& file, const io::SaveOptions& options
     }
     writing_.append([this, file, options, if_exists, now = document_.snapshot()](const std::stop_token& stop) {
         PendingFile pending(file, if_exists);
-        const jobs::Exported result = jobs::export_photo(
-            *now.renderer, *now.photo, now.recipe,
-            {options.format, options.quality, options.strip, stop, reporter(tr("Writing"), stop)}, pending,
-            reporter(tr("Rendering"), stop));
+        const jobs::Exported result =
+            jobs::export_photo(*now.renderer, *now.photo, now.recipe,
+                               {options.format, options.quality, options.strip, stop, reporter(tr("Writing"), stop)},
+                               pending, reporter(tr("Rendering"), stop));
         return [this, file, now, result] {
             document_.mark_saved(now);
             Q_EMIT saved(file);

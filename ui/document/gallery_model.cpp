@@ -25,8 +25,8 @@ GalleryModel::GalleryModel(Document& document) : document_(document) {
                             needs_file ? filters::Recipe() : filters::Recipe{filters::Step(filter)}, &filter});
     }
     for (const filters::Preset& preset : filters::built_in_presets()) {
-        entries_.push_back({tr("Look: %1").arg(translated(preset.name)), translated(preset.description), tr("preset"),
-                            preset.recipe});
+        entries_.push_back(
+            {tr("Look: %1").arg(translated(preset.name)), translated(preset.description), tr("preset"), preset.recipe});
     }
     connect(&document, &Document::opened, this, &GalleryModel::make_thumbnails);
     make_thumbnails();
@@ -65,9 +65,10 @@ void GalleryModel::make_thumbnails() {
         reduced.scale = std::min(
             1.0, std::max(double(thumbnail_size.width()) / size.width, double(thumbnail_size.height()) / size.height));
         const Size scaled = size.scaled(reduced.scale);
-        reduced.region = Rect{(scaled.width - thumbnail_size.width()) / 2, (scaled.height - thumbnail_size.height()) / 2,
-                              thumbnail_size.width(), thumbnail_size.height()}
-                             .clamped(Rect::of(scaled));
+        reduced.region =
+            Rect{(scaled.width - thumbnail_size.width()) / 2, (scaled.height - thumbnail_size.height()) / 2,
+                 thumbnail_size.width(), thumbnail_size.height()}
+                .clamped(Rect::of(scaled));
         // The steps take this for the photo itself, or a blur of two pixels could not be seen.
         const io::Picture small = now.renderer->render(picture, {}, reduced).picture;
         for (int row = 0; row < std::ssize(entries); ++row) {

@@ -54,7 +54,8 @@ QRect Layer::place_of(Size picture, const Viewport& viewport) {
 void Layer::show(const Scene& scene, const Viewport& viewport, bool runs_networks) {
     const Size size = scene.size();
     const QRect place = place_of(size, viewport);
-    const double scale = std::min(1.0, size == viewport.picture() ? viewport.zoom() : double(place.width()) / size.width);
+    const double scale =
+        std::min(1.0, size == viewport.picture() ? viewport.zoom() : double(place.width()) / size.width);
     const Frame frame{{}, visible_part(size.scaled(scale), place, viewport.pane()), size.scaled(scale), size};
     if (!order_ || !order_->scene.looks_like(scene)) {
         backdrop_ = {};

@@ -13,7 +13,8 @@ class Layer : public QObject {
 public:
     explicit Layer(bool counts_levels);
 
-    /// Does nothing if that is shown already. Unless `runs_networks`, what they have not made yet is shown without them.
+    /// Does nothing if that is shown already. Unless `runs_networks`, what they have not made yet is shown without
+    /// them.
     void show(const Scene& scene, const Viewport& viewport, bool runs_networks);
     void clear();
 

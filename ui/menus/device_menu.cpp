@@ -17,11 +17,12 @@ void add_choices(QMenu& menu, const QString& title, Device& device, Value Device
     heading->setEnabled(false);
     auto* const group = new QActionGroup(heading);
     for (const auto& choice : choices) {
-        QAction* const action = add_action(menu, {}, without_mnemonic(choice.second), [&device, setting, value = choice.first] {
-            DeviceSettings changed = device.settings();
-            changed.*setting = value;
-            device.set(changed);
-        });
+        QAction* const action =
+            add_action(menu, {}, without_mnemonic(choice.second), [&device, setting, value = choice.first] {
+                DeviceSettings changed = device.settings();
+                changed.*setting = value;
+                device.set(changed);
+            });
         action->setCheckable(true);
         action->setChecked(device.settings().*setting == choice.first);
         group->addAction(action);
@@ -29,7 +30,8 @@ void add_choices(QMenu& menu, const QString& title, Device& device, Value Device
 }
 
 std::vector<std::pair<QString, QString>> device_choices() {
-    std::vector<std::pair<QString, QString>> choices{{"auto", QObject::tr("The best there is")}, {"cpu", QObject::tr("CPU")}};
+    std::vector<std::pair<QString, QString>> choices{{"auto", QObject::tr("The best there is")},
+                                                     {"cpu", QObject::tr("CPU")}};
     const std::vector<gpu::Adapter>& adapters = gpu::adapters().usable;
     for (const gpu::Adapter& adapter : adapters) {
         // A name outlasts a change in the order, but only a number tells twins apart.
@@ -37,7 +39,8 @@ std::vector<std::pair<QString, QString>> device_choices() {
                                   return other.name.find(adapter.name) != std::string::npos;
                               }) > 1;
         const QString number = QString::number(adapter.index);
-        choices.emplace_back(has_twin ? number : to_qt(adapter.name), to_qt(adapter.label()) + (has_twin ? " #" + number : ""));
+        choices.emplace_back(has_twin ? number : to_qt(adapter.name),
+                             to_qt(adapter.label()) + (has_twin ? " #" + number : ""));
     }
     return choices;
 }

@@ -17,7 +17,8 @@ void fill_edit_menu(QMenu& menu, Workspace& workspace) {
         menu.addAction(action);
     };
     add(history.createUndoAction(&menu, QObject::tr("&Undo")), "undo", {QKeySequence::Undo});
-    add(history.createRedoAction(&menu, QObject::tr("&Redo")), "redo", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    add(history.createRedoAction(&menu, QObject::tr("&Redo")), "redo",
+        {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     menu.addSeparator();
 
     QAction* const copy = add_action(

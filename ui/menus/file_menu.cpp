@@ -18,7 +18,9 @@ void fill_recent_menu(QMenu& menu, Workspace& workspace) {
                    [&workspace, file] { workspace.document.open(as_path(file)); });
     }
     menu.addSeparator();
-    add_action(menu, "clear-recent", QObject::tr("&Clear the List"), [&files] { files.clear(); })->setEnabled(!files.empty());
+    add_action(menu, "clear-recent", QObject::tr("&Clear the List"), [&files] {
+        files.clear();
+    })->setEnabled(!files.empty());
 }
 
 } // namespace
@@ -33,7 +35,8 @@ void fill_file_menu(QMenu& menu, QMainWindow& window, Workspace& workspace) {
     add_action(menu, "open", QObject::tr("&Open…"), open, QKeySequence::Open)->setIcon(icon("open"));
     QMenu* const recent = menu.addMenu(QObject::tr("Open &Recent"));
     recent->setObjectName("recent");
-    QObject::connect(recent, &QMenu::aboutToShow, recent, [recent, &workspace] { fill_recent_menu(*recent, workspace); });
+    QObject::connect(recent, &QMenu::aboutToShow, recent,
+                     [recent, &workspace] { fill_recent_menu(*recent, workspace); });
     QAction* const previous = add_action(
         menu, "previous", QObject::tr("&Previous Photo"), [&] { document.open_neighbour(-1); }, Qt::ALT | Qt::Key_Left);
     QAction* const next = add_action(
@@ -41,11 +44,13 @@ void fill_file_menu(QMenu& menu, QMainWindow& window, Workspace& workspace) {
     previous->setIcon(icon("previous"));
     next->setIcon(icon("next"));
     menu.addSeparator();
-    QAction* const save = add_action(menu, "export", QObject::tr("&Export…"), [&] { (new ExportDialog(workspace, &window))->open(); });
+    QAction* const save =
+        add_action(menu, "export", QObject::tr("&Export…"), [&] { (new ExportDialog(workspace, &window))->open(); });
     save->setShortcuts({Qt::CTRL | Qt::Key_E, QKeySequence::Save});
     save->setIcon(icon("export"));
     add_action(menu, "batch-folder", QObject::tr("Add a Folder to the &Batch…"), [&] {
-        ask_for_folder(&window, QObject::tr("Add to the Batch"), [&](const std::filesystem::path& folder) { workspace.take({folder}); });
+        ask_for_folder(&window, QObject::tr("Add to the Batch"),
+                       [&](const std::filesystem::path& folder) { workspace.take({folder}); });
     });
     menu.addSeparator();
     add_action(menu, "quit", QObject::tr("&Quit"), [&] { window.close(); }, Qt::CTRL | Qt::Key_Q);

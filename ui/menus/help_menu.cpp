@@ -35,11 +35,14 @@ QString gestures() {
 } // namespace
 
 void fill_help_menu(QMenu& menu, QMainWindow& window) {
-    add_action(menu, "gestures", QObject::tr("&Mouse and Keys"), [&] { tell(window, QObject::tr("Mouse and Keys"), gestures()); }, QKeySequence::HelpContents);
+    add_action(
+        menu, "gestures", QObject::tr("&Mouse and Keys"),
+        [&] { tell(window, QObject::tr("Mouse and Keys"), gestures()); }, QKeySequence::HelpContents);
     add_action(menu, "about", QObject::tr("&About Lorikeet"), [&] {
         tell(window, QObject::tr("About"),
-             QObject::tr("<h3>Lorikeet %1</h3><p>Photo filters and neural networks on any Vulkan GPU, or on none.</p>"
-                         "<p>MIT licence. It uses Qt %2 under the LGPL. The sample photo is by Clemens Engelhardt (CC0).</p>")
+             QObject::tr(
+                 "<h3>Lorikeet %1</h3><p>Photo filters and neural networks on any Vulkan GPU, or on none.</p>"
+                 "<p>MIT licence. It uses Qt %2 under the LGPL. The sample photo is by Clemens Engelhardt (CC0).</p>")
                  .arg(QCoreApplication::applicationVersion(), qVersion()));
     });
 }

@@ -11,14 +11,15 @@ namespace lorikeet::ui {
 namespace {
 
 void add_filters(QMenu& menu, GalleryPanel& gallery) {
-    const std::array titles{QObject::tr("&Tone"), QObject::tr("&Colour"), QObject::tr("&Detail"), QObject::tr("&Effects"),
-                            QObject::tr("&Geometry")};
+    const std::array titles{QObject::tr("&Tone"), QObject::tr("&Colour"), QObject::tr("&Detail"),
+                            QObject::tr("&Effects"), QObject::tr("&Geometry")};
     std::array<QMenu*, titles.size()> categories{};
     std::ranges::transform(titles, categories.begin(), [&](const QString& title) { return menu.addMenu(title); });
     for (int row = 0; row < gallery.model().rowCount({}); ++row) {
         if (const GalleryModel::Entry& entry = gallery.model().entry(row); entry.filter != nullptr) {
             add_action(*categories.at(std::size_t(entry.filter->category)), "add-" + to_qt(entry.filter->name),
-                       without_mnemonic(entry.title) + (entry.steps.empty() ? "…" : ""), [&gallery, row] { gallery.add(row); });
+                       without_mnemonic(entry.title) + (entry.steps.empty() ? "…" : ""),
+                       [&gallery, row] { gallery.add(row); });
         }
     }
 }
@@ -42,16 +43,23 @@ void fill_steps_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Gal
         add_action(*looks, "preset-" + to_qt(preset.name), translated(preset.name),
                    [&] { steps.replace(preset.recipe, QObject::tr("Load Preset")); });
     }
-    add_action(menu, "load-preset", QObject::tr("&Load Preset…"), [&] {
-        ask_for_file(&window, QObject::tr("Load Preset"), QObject::tr("Presets (*.json)"), {},
-                     [&](const std::filesystem::path& file) { workspace.step_files.load_preset(file); });
-    }, Qt::CTRL | Qt::SHIFT | Qt::Key_O);
-    add_action(menu, "save-preset", QObject::tr("&Save Preset…"), [&] {
-        ask_where_to_save(&window, QObject::tr("Save Preset"), QObject::tr("my-look") + ".json",
-                          [&](const std::filesystem::path& file) { workspace.exporter.save_preset(file); });
-    }, Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+    add_action(
+        menu, "load-preset", QObject::tr("&Load Preset…"),
+        [&] {
+            ask_for_file(&window, QObject::tr("Load Preset"), QObject::tr("Presets (*.json)"), {},
+                         [&](const std::filesystem::path& file) { workspace.step_files.load_preset(file); });
+        },
+        Qt::CTRL | Qt::SHIFT | Qt::Key_O);
+    add_action(
+        menu, "save-preset", QObject::tr("&Save Preset…"),
+        [&] {
+            ask_where_to_save(&window, QObject::tr("Save Preset"), QObject::tr("my-look") + ".json",
+                              [&](const std::filesystem::path& file) { workspace.exporter.save_preset(file); });
+        },
+        Qt::CTRL | Qt::SHIFT | Qt::Key_S);
     menu.addSeparator();
-    add_action(menu, "remove-all", QObject::tr("&Remove All"), [&] { steps.replace({}, QObject::tr("Remove All Steps")); });
+    add_action(menu, "remove-all", QObject::tr("&Remove All"),
+               [&] { steps.replace({}, QObject::tr("Remove All Steps")); });
 }
 
 } // namespace lorikeet::ui

@@ -16,7 +16,9 @@ void add_zooms(QMenu& menu, Preview& preview, Canvas& canvas) {
         return [&preview, &canvas, factor] { canvas.zoom_to(preview.viewport().zoom() * factor); };
     };
     add_action(menu, "fit", QObject::tr("&Fit"), [&] { canvas.fit(); }, Qt::CTRL | Qt::Key_0)->setIcon(icon("fit"));
-    add_action(menu, "actual", QObject::tr("&100 %"), [&] { canvas.zoom_to(1); }, Qt::CTRL | Qt::Key_1)->setIcon(icon("actual"));
+    add_action(
+        menu, "actual", QObject::tr("&100 %"), [&] { canvas.zoom_to(1); }, Qt::CTRL | Qt::Key_1)
+        ->setIcon(icon("actual"));
     add_action(menu, "zoom-in", QObject::tr("Zoom &In"), zoom_by(std::numbers::sqrt2))
         ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     add_action(menu, "zoom-out", QObject::tr("Zoom &Out"), zoom_by(1 / std::numbers::sqrt2), Qt::CTRL | Qt::Key_Minus);
@@ -31,24 +33,30 @@ void add_comparisons(QMenu& menu, Preview& preview) {
         QObject::connect(&preview, &Preview::changed, action, [=] { action->setChecked(is_on()); });
     };
     const auto add_comparison = [&](const QString& name, const QString& text, QKeySequence shortcut, Comparison kind) {
-        add_switch(name, text, shortcut, [&preview, kind] { return preview.comparison() == kind; },
-                   [&preview, kind](bool on) { preview.set_comparison(on ? kind : Comparison::off); });
+        add_switch(
+            name, text, shortcut, [&preview, kind] { return preview.comparison() == kind; },
+            [&preview, kind](bool on) { preview.set_comparison(on ? kind : Comparison::off); });
     };
     add_comparison("split", QObject::tr("&Split"), Qt::CTRL | Qt::Key_B, Comparison::split);
-    add_comparison("side-by-side", QObject::tr("Side &by Side"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, Comparison::side_by_side);
-    add_switch("eye", QObject::tr("Show Be&fore\tHold B"), {}, [&] { return preview.is_peeking(); },
-               [&](bool on) { preview.set_peeking(on); });
-    add_switch("pin", QObject::tr("&Pin the Result"), Qt::CTRL | Qt::Key_K, [&] { return preview.is_pinned(); },
-               [&](bool on) { preview.set_pinned(on); });
+    add_comparison("side-by-side", QObject::tr("Side &by Side"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
+                   Comparison::side_by_side);
+    add_switch(
+        "eye", QObject::tr("Show B&efore") + '\t' + QObject::tr("Hold B"), {}, [&] { return preview.is_peeking(); },
+        [&](bool on) { preview.set_peeking(on); });
+    add_switch(
+        "pin", QObject::tr("&Pin the Result"), Qt::CTRL | Qt::Key_K, [&] { return preview.is_pinned(); },
+        [&](bool on) { preview.set_pinned(on); });
 }
 
 void fill_profile_menu(QMenu& menu, QMainWindow& window, Workspace& workspace) {
     menu.clear();
     const QString current = workspace.preferences.display_profile;
-    for (const auto& [choice, title] : {std::pair("system", QObject::tr("The &System's")), std::pair("srgb", QString("sRGB")),
-                                        std::pair("display-p3", QString("Display P3")), std::pair("adobe-rgb", QString("Adobe RGB"))}) {
+    for (const auto& [choice, title] :
+         {std::pair("system", QObject::tr("The &System's")), std::pair("srgb", QString("sRGB")),
+          std::pair("display-p3", QString("Display P3")), std::pair("adobe-rgb", QString("Adobe RGB"))}) {
         const QString name = choice;
-        QAction* const action = add_action(menu, "profile-" + name, title, [&workspace, name] { workspace.use_display_profile(name); });
+        QAction* const action =
+            add_action(menu, "profile-" + name, title, [&workspace, name] { workspace.use_display_profile(name); });
         action->setCheckable(true);
         action->setChecked(current == name);
     }
@@ -74,8 +82,9 @@ void fill_view_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Canv
     for (const QDockWidget* const dock : window.findChildren<QDockWidget*>()) {
         menu.addAction(dock->toggleViewAction());
     }
-    add_action(menu, "full-screen", QObject::tr("F&ull Screen"),
-               [&] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); }, Qt::Key_F11);
+    add_action(
+        menu, "full-screen", QObject::tr("F&ull Screen"),
+        [&] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); }, Qt::Key_F11);
     menu.addSeparator();
     bool& is_system = workspace.preferences.system_theme;
     QAction* const theme = add_action(menu, "system-theme", QObject::tr("Use the System's &Theme"), [&] {
@@ -86,7 +95,8 @@ void fill_view_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Canv
     theme->setChecked(is_system);
     QMenu* const profiles = menu.addMenu(QObject::tr("&Display Profile"));
     profiles->setObjectName("profiles");
-    QObject::connect(profiles, &QMenu::aboutToShow, profiles, [profiles, &window, &workspace] { fill_profile_menu(*profiles, window, workspace); });
+    QObject::connect(profiles, &QMenu::aboutToShow, profiles,
+                     [profiles, &window, &workspace] { fill_profile_menu(*profiles, window, workspace); });
 }
 
 } // namespace lorikeet::ui

@@ -12,9 +12,11 @@ BatchPanel::BatchPanel(Workspace& workspace) {
     auto* const list = described(new QListView, "queue", tr("Queue"));
     list->setModel(&queue);
     list->setEditTriggers(QListView::NoEditTriggers);
-    QPushButton* const start = make_button(tr("Start…"), "start-batch", tr("Choose a folder for the results"), [this, &queue] {
-        ask_for_folder(window(), tr("Output Folder"), [&queue](const std::filesystem::path& folder) { queue.start(folder); });
-    });
+    QPushButton* const start =
+        make_button(tr("Start…"), "start-batch", tr("Choose a folder for the results"), [this, &queue] {
+            ask_for_folder(window(), tr("Output Folder"),
+                           [&queue](const std::filesystem::path& folder) { queue.start(folder); });
+        });
     QPushButton* const cancel = make_button(tr("Cancel"), "cancel-batch", {}, [&queue] { queue.cancel(); });
     const auto show_state = [=, &queue] {
         start->setEnabled(queue.can_start());
@@ -22,7 +24,10 @@ BatchPanel::BatchPanel(Workspace& workspace) {
     };
     connect(&queue, &BatchQueue::state_changed, this, show_state);
     show_state();
-    setLayout(column({make_hint(tr("Drop several photos or a folder to give them all the same steps.")), {list, 1}, row({start, cancel})}, 6));
+    setLayout(column({make_hint(tr("Drop several photos or a folder to give them all the same steps.")),
+                      {list, 1},
+                      row({start, cancel})},
+                     6));
 }
 
 } // namespace lorikeet::ui

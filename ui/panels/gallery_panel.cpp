@@ -32,7 +32,8 @@ public:
         painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
         painter->fillPath(outline, option.palette.alternateBase());
         if (const auto image = index.data(Qt::DecorationRole).value<QImage>(); image.isNull()) {
-            icon("photo").paint(painter, {picture.center() - QPoint(12, 12), QSize(24, 24)}, Qt::AlignCenter, QIcon::Disabled);
+            icon("photo").paint(painter, {picture.center() - QPoint(12, 12), QSize(24, 24)}, Qt::AlignCenter,
+                                QIcon::Disabled);
         } else {
             QRect place({}, image.size().scaled(picture.size(), Qt::KeepAspectRatio));
             place.moveCenter(picture.center());
@@ -81,8 +82,9 @@ protected:
     }
 
     void keyPressEvent(QKeyEvent* event) override {
-        const bool chooses = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Space;
-        chooses && currentIndex().isValid() ? choose_(currentIndex()) : QListView::keyPressEvent(event);
+        const bool chooses =
+            event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Space;
+        chooses&& currentIndex().isValid() ? choose_(currentIndex()) : QListView::keyPressEvent(event);
     }
 
 private:

@@ -7,7 +7,8 @@
 namespace lorikeet::ui {
 
 HistogramView::HistogramView(const Layer& layer) : layer_(layer) {
-    described(this, "histogram", tr("Histogram"), tr("The levels of red, green and blue in the result, from black to white"));
+    described(this, "histogram", tr("Histogram"),
+              tr("The levels of red, green and blue in the result, from black to white"));
     setFixedHeight(76);
     connect(&layer, &Layer::histogram_changed, this, qOverload<>(&QWidget::update));
 }
@@ -30,7 +31,8 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
         for (int level = 0; level < 256; ++level) {
             const auto edge = [&](int at) { return std::round(at * width() / 256.0 / pixel) * pixel; };
             const double high = (height() - 3) * std::sqrt(double(layer_.histogram().at(channel).at(level)) / tallest);
-            painter.fillRect(QRectF(edge(level), height() - high, edge(level + 1) - edge(level), high), tints.at(channel));
+            painter.fillRect(QRectF(edge(level), height() - high, edge(level + 1) - edge(level), high),
+                             tints.at(channel));
         }
     }
 }

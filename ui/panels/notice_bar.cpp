@@ -50,7 +50,8 @@ void NoticeBar::show_message(const QString& message, const QColor& accent) {
 void NoticeBar::place() {
     constexpr int margin = 12;
     const QSize room = parentWidget()->size();
-    const int wide = std::min({text_->fontMetrics().horizontalAdvance(text_->text()) + 70, 720, room.width() - 2 * margin});
+    const int wide =
+        std::min({text_->fontMetrics().horizontalAdvance(text_->text()) + 70, 720, room.width() - 2 * margin});
     const int high = std::min(std::max(heightForWidth(wide), 38), room.height() - 2 * margin);
     setGeometry((room.width() - wide) / 2, room.height() - high - margin, wide, high);
 }

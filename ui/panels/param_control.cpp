@@ -119,7 +119,8 @@ void ParamControl::add_choice() {
         box->addItem(translated(choice), to_qt(choice));
     }
     show_ = [box](const Value& value) { box->setCurrentIndex(box->findData(to_qt(std::get<std::string>(value)))); };
-    connect(box, &QComboBox::currentIndexChanged, this, [=, this] { commit(box->currentData().toString().toStdString()); });
+    connect(box, &QComboBox::currentIndexChanged, this,
+            [=, this] { commit(box->currentData().toString().toStdString()); });
 }
 
 void ParamControl::add_list() {

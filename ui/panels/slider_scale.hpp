@@ -15,7 +15,8 @@ public:
         const bool whole = param.type == filters::ParamType::integer || span > 300;
         step_ = whole ? 1 : std::pow(10, std::floor(std::log10(span / 100)));
         // Sizes run far past their usual values, which get most of the track.
-        const bool curved = min_ >= 0 && max_ > 50 * std::max(std::get<double>(param.initial), 1.0) && param.unit != "°";
+        const bool curved =
+            min_ >= 0 && max_ > 50 * std::max(std::get<double>(param.initial), 1.0) && param.unit != "°";
         power_ = curved ? 3 : 1;
         step_ = curved && !whole ? std::min(step_, 0.1) : step_;
         positions_ = curved ? 1000 : int(std::clamp(std::round(span / step_), 1.0, 10'000.0));

@@ -14,7 +14,8 @@ QString depth_name(Depth depth) {
 
 /// As an export at this depth would store it.
 QString channel_text(float value, Depth depth) {
-    return with_sample_type(depth, [=]<class Sample>(Sample) { return QString::number(double(from_unit<Sample>(value)), 'g', 5); });
+    return with_sample_type(
+        depth, [=]<class Sample>(Sample) { return QString::number(double(from_unit<Sample>(value)), 'g', 5); });
 }
 
 } // namespace
@@ -63,7 +64,8 @@ void StatusBar::show_facts() {
     const Size size = photo->picture.pixels.size();
     const Viewport& view = workspace_.preview.viewport();
     const auto size_text = [](Size shown) { return tr("%1 × %2").arg(shown.width).arg(shown.height); };
-    const QString sizes = size == view.picture() ? size_text(size) : size_text(size) + " → " + size_text(view.picture());
+    const QString sizes =
+        size == view.picture() ? size_text(size) : size_text(size) + " → " + size_text(view.picture());
     photo_->setText(tr("%1, %2").arg(sizes, depth_name(photo->picture.pixels.depth())));
     zoom_->setText((view.fits() ? tr("Fit, %L1 %") : tr("%L1 %")).arg(100 * view.zoom(), 0, 'f', 0));
 }
@@ -79,7 +81,10 @@ void StatusBar::show_pixel(std::optional<QPoint> pixel) {
             return channel_text(value.at(channel), workspace_.document.photo()->picture.pixels.depth());
         };
         if (hovered_) {
-            pixel_->setText(tr("x %1  y %2    R %3  G %4  B %5  A %6").arg(at.x()).arg(at.y()).arg(text(0), text(1), text(2), text(3)));
+            pixel_->setText(tr("x %1  y %2    R %3  G %4  B %5  A %6")
+                                .arg(at.x())
+                                .arg(at.y())
+                                .arg(text(0), text(1), text(2), text(3)));
         }
     });
 }

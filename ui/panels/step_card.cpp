@@ -80,7 +80,8 @@ QToolButton* StepCard::make_menu_button() {
         });
     }
     QToolButton* const button = make_tool("more", "more", tr("Reset, duplicate or move this step"));
-    connect(button, &QToolButton::clicked, menu, [=] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    connect(button, &QToolButton::clicked, menu,
+            [=] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
     return button;
 }
 
@@ -93,9 +94,10 @@ void StepCard::add_control(QFormLayout& form, const filters::Param& param) {
     connect(control, &ParamControl::edited, this, [=, this](const filters::Value& value) { set(param, value); });
     connect(control, &ParamControl::gesture_ended, &steps_, &StepStack::end_gesture);
     connect(control, &ParamControl::file_wanted, this, [this] {
-        ask_for_step_file(window(), filter_, [&files = workspace_.step_files, id = id_](const std::filesystem::path& file) {
-            files.change_file(id, file);
-        });
+        ask_for_step_file(window(), filter_,
+                          [&files = workspace_.step_files, id = id_](const std::filesystem::path& file) {
+                              files.change_file(id, file);
+                          });
     });
     if (param.type == ParamType::boolean) {
         form.addRow(control);
@@ -116,9 +118,8 @@ void StepCard::add_curves(QFormLayout& form) {
     curves_ = new CurveEditor;
     connect(tabs, &QTabBar::currentChanged, curves_, &CurveEditor::choose_channel);
     connect(curves_, &CurveEditor::gesture_ended, &steps_, &StepStack::end_gesture);
-    connect(curves_, &CurveEditor::edited, this, [this](const std::string& channel, const filters::Value& points) {
-        set({.name = channel}, points);
-    });
+    connect(curves_, &CurveEditor::edited, this,
+            [this](const std::string& channel, const filters::Value& points) { set({.name = channel}, points); });
     form.addRow(tabs);
     form.addRow(curves_);
 }
@@ -130,7 +131,8 @@ void StepCard::add_tool(QFormLayout& form, Tool::Kind kind, const QString& symbo
     });
     button->setIcon(icon(symbol));
     button->setCheckable(true);
-    connect(&preview, &Preview::changed, button, [&preview, button, id = id_] { button->setChecked(preview.tool().step == id); });
+    connect(&preview, &Preview::changed, button,
+            [&preview, button, id = id_] { button->setChecked(preview.tool().step == id); });
     form.addRow(button);
 }
 

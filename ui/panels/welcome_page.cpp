@@ -16,9 +16,14 @@ WelcomePage::WelcomePage(const std::function<void()>& on_open, const std::functi
     for (QLabel* const label : {logo, title, hint}) {
         label->setAlignment(Qt::AlignCenter);
     }
-    setLayout(column({{}, logo, title, hint,
-                      row({{}, make_button(tr("Open a Photo…"), "open-photo", {}, on_open),
-                           make_button(tr("Try the Sample"), "sample", {}, on_sample), {}}),
+    setLayout(column({{},
+                      logo,
+                      title,
+                      hint,
+                      row({{},
+                           make_button(tr("Open a Photo…"), "open-photo", {}, on_open),
+                           make_button(tr("Try the Sample"), "sample", {}, on_sample),
+                           {}}),
                       {}},
                      24));
     layout()->setSpacing(12);

@@ -76,7 +76,8 @@ RacePage::RacePage(Workspace& workspace)
       gpu_(new Lane("gpu-lane", tr("GPU"), colors::gpu)) {
     choice_->setFixedWidth(fontMetrics().averageCharWidth() * 28);
     verdict_->setFixedWidth(choice_->width());
-    verdict_->setText(tr("The two render this setting's sweep at full size, in turns. The replay shows each at its own speed."));
+    verdict_->setText(
+        tr("The two render this setting's sweep at full size, in turns. The replay shows each at its own speed."));
     setLayout(row({column({make_label(tr("Setting to race")), choice_, verdict_, {}}), {cpu_, 1}, {gpu_, 1}}));
     layout()->setSpacing(12);
     ticks_.setInterval(16);

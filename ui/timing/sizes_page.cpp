@@ -48,7 +48,8 @@ protected:
             const double x = place(*from, 1).x();
             QColor tint = colors::gpu;
             tint.setAlpha(28);
-            painter.fillRect(QRectF(x, plot().top(), place(sweep_.back().megapixels, 1).x() - x, plot().height()), tint);
+            painter.fillRect(QRectF(x, plot().top(), place(sweep_.back().megapixels, 1).x() - x, plot().height()),
+                             tint);
             painter.setPen(QPen(colors::gpu, 1.5, Qt::DashLine));
             painter.drawLine(QLineF(x, plot().top(), x, plot().bottom()));
         }
@@ -87,7 +88,8 @@ private:
             painter.fillRect(QRectF(x, plot().top(), 1, plot().height()), faded_text(0.12));
             const QString text = SizesPage::tr("%L1 MP").arg(megapixels);
             if (const double half = fontMetrics().horizontalAdvance(text) / 2.0; x - half > taken) {
-                painter.drawText(QPointF(std::min(x - half, width() - 2 * half), height() - fontMetrics().descent()), text);
+                painter.drawText(QPointF(std::min(x - half, width() - 2 * half), height() - fontMetrics().descent()),
+                                 text);
                 taken = x + half + 4;
             }
         }
@@ -122,8 +124,9 @@ QString verdict_of(const Sweep& sweep, const jobs::Report& report) {
     if (!from) {
         return SizesPage::tr("The CPU still wins at %L1 MP").arg(sweep.back().megapixels);
     }
-    return *from == sweep.front().megapixels ? SizesPage::tr("%1 wins at every size").arg(gpu_word(report))
-                                             : SizesPage::tr("%1 wins from %L2 MP").arg(gpu_word(report)).arg(*from, 0, 'g', 2);
+    return *from == sweep.front().megapixels
+               ? SizesPage::tr("%1 wins at every size").arg(gpu_word(report))
+               : SizesPage::tr("%1 wins from %L2 MP").arg(gpu_word(report)).arg(*from, 0, 'g', 2);
 }
 
 } // namespace
@@ -131,10 +134,12 @@ QString verdict_of(const Sweep& sweep, const jobs::Report& report) {
 SizesPage::SizesPage(Bench& bench) : bench_(bench) {
     auto* const chart = described(new SizeChart, "size-chart", tr("Time against size"));
     auto* const legend = new Legend;
-    legend->set_entries({{colors::cpu, tr("CPU")}, {colors::upload, tr("GPU end to end")}, {colors::gpu, tr("GPU compute")}});
     QLabel* const verdict = emphasised(make_label(tr("From which size does the GPU win?"), "crossover"));
     setLayout(column({row({{legend, 1}, verdict}), {chart, 1}}));
     connect(&bench, &Bench::sizes_timed, this, [=, this](const Sweep& sweep, const jobs::Report& report) {
+        legend->set_entries({{colors::cpu, tr("CPU")},
+                             {colors::upload, tr("%1, end to end").arg(gpu_word(report))},
+                             {colors::gpu, tr("Compute alone")}});
         chart->show_sweep(sweep);
         verdict->setText(verdict_of(sweep, report));
         set_report(report);

@@ -93,13 +93,16 @@ void StepBars::show_timing(const jobs::Timing& timing) {
     const double longest = std::max({timing.cpu_ms.value_or(0), upload + compute + download, 1e-9});
     Bars bars{{{{timing.cpu_ms.value_or(0) / longest, colors::cpu}}, time_text(timing.cpu_ms)}};
     if (timing.gpu_ms) {
-        bars.push_back({{{upload / longest, colors::upload}, {compute / longest, colors::gpu}, {download / longest, colors::download}},
+        bars.push_back({{{upload / longest, colors::upload},
+                         {compute / longest, colors::gpu},
+                         {download / longest, colors::download}},
                         time_text(upload + compute + download)});
     }
     auto* const whole = new QTreeWidgetItem(this);
     fill(*whole, tr("All steps"), bars,
          tr("CPU %1, GPU upload %2, compute %3, download %4")
-             .arg(time_text(timing.cpu_ms), time_text(timing.upload_ms), time_text(timing.gpu_ms), time_text(timing.download_ms)));
+             .arg(time_text(timing.cpu_ms), time_text(timing.upload_ms), time_text(timing.gpu_ms),
+                  time_text(timing.download_ms)));
     QFont bold = font();
     bold.setBold(true);
     whole->setFont(0, bold);

@@ -36,16 +36,22 @@ QString difference_text(const jobs::Timing& timing) {
 } // namespace
 
 StepsPage::StepsPage(Workspace& workspace)
-    : workspace_(workspace), subject_(make_hint(tr("Open a photo to see how fast the CPU and the GPU are at its steps."), "subject")),
+    : workspace_(workspace),
+      subject_(make_hint(tr("Open a photo to see how fast the CPU and the GPU are at its steps."), "subject")),
       verdict_(emphasised(make_label({}, "verdict"), 2)), compute_speedup_(make_label({}, "compute-speedup")),
-      runs_(make_hint({}, "runs")), difference_(make_label({}, "difference")), legend_(new Legend), bars_(new StepBars) {
+      runs_(make_hint({}, "runs")), difference_(make_label({}, "difference")), legend_(new Legend),
+      bars_(new StepBars) {
     difference_->setWordWrap(true);
     runs_->setWordWrap(false);
     runs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* const summary = new QWidget;
     summary->setFixedWidth(fontMetrics().horizontalAdvance("Differ by at most 1 of 255; PSNR 00.0 dB") + 24);
     summary->setLayout(column(
-        {subject_, verdict_, compute_speedup_, {}, difference_,
+        {subject_,
+         verdict_,
+         compute_speedup_,
+         {},
+         difference_,
          row({make_check_button(Check::both, tr("CPU | GPU"), "show-both", tr("Show the two results on the canvas")),
               make_check_button(Check::heat_map, tr("Heat Map"), "show-heat-map", tr("Show where they differ"))}),
          make_options()}));
@@ -72,8 +78,9 @@ QLayout* StepsPage::make_options() {
         workspace_.preferences.time_automatically = on;
         workspace_.bench.set_automatic(on);
     });
-    auto* const apart = described(new QCheckBox(tr("Steps apart")), "steps-apart", {},
-                                  tr("Colour steps are fused with the step before them, which is faster. This runs each by itself."));
+    auto* const apart =
+        described(new QCheckBox(tr("Steps apart")), "steps-apart", {},
+                  tr("Colour steps are fused with the step before them, which is faster. This runs each by itself."));
     connect(apart, &QCheckBox::toggled, this, [this](bool on) {
         workspace_.bench.set_steps_apart(on);
         start();
@@ -90,8 +97,9 @@ QPushButton* StepsPage::make_check_button(Check check, const QString& text, cons
     button->setCheckable(true);
     button->setEnabled(false);
     connect(&preview, &Preview::changed, button, [=, &preview] { button->setChecked(preview.check() == check); });
-    connect(this, &TimingPage::changed, button,
-            [=, this] { button->setEnabled(!report().rows.empty() && !report().rows.front().gpu_result.pixels.empty()); });
+    connect(this, &TimingPage::changed, button, [=, this] {
+        button->setEnabled(!report().rows.empty() && !report().rows.front().gpu_result.pixels.empty());
+    });
     return button;
 }
 

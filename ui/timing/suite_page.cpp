@@ -35,7 +35,7 @@ public:
 private:
     void add(std::optional<double> value, const QString& shown) {
         const int at = columnCount();
-        setText(at, shown);
+        setText(at, "   " + shown);
         setData(at, Qt::UserRole, value.value_or(-1));
         setTextAlignment(at, Qt::AlignRight | Qt::AlignVCenter);
     }
@@ -60,6 +60,10 @@ SuitePage::SuitePage(Bench& bench)
     table_->setFrameShape(QFrame::NoFrame);
     table_->sortByColumn(-1, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
+    for (int at = 1; at < table_->columnCount(); ++at) {
+        table_->headerItem()->setTextAlignment(at, Qt::AlignRight | Qt::AlignVCenter);
+    }
+    table_->setAlternatingRowColors(true);
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);

@@ -20,7 +20,8 @@ namespace lorikeet::ui {
 TimingPanel::TimingPanel(Workspace& workspace)
     : workspace_(workspace), pages_(new QStackedWidget), sheet_(new QWidget), devices_(make_hint({}, "devices")),
       status_(make_hint({}, "timing-status")),
-      start_(make_button({}, "start-timing", {}, [this] { workspace_.bench.running() ? workspace_.bench.cancel() : page().start(); })),
+      start_(make_button({}, "start-timing", {},
+                         [this] { workspace_.bench.running() ? workspace_.bench.cancel() : page().start(); })),
       export_(make_export_button()) {
     auto* const tabs = described(new QTabBar, "timing-tabs", tr("Kind of timing"));
     tabs->setDrawBase(false);
@@ -67,7 +68,8 @@ TimingPage& TimingPanel::page() const {
 }
 
 QWidget* TimingPanel::make_thread_field() {
-    auto* const field = described(new QSpinBox, "threads", tr("CPU threads"), tr("How many threads the CPU is timed with"));
+    auto* const field =
+        described(new QSpinBox, "threads", tr("CPU threads"), tr("How many threads the CPU is timed with"));
     field->setRange(1, thread_count());
     field->setValue(thread_count());
     field->setPrefix(tr("CPU threads: "));
@@ -103,7 +105,8 @@ QPushButton* TimingPanel::make_export_button() {
 void TimingPanel::export_as(const QString& extension,
                             const std::function<std::string(const jobs::Report&, const QImage&)>& encode) {
     ask_where_to_save(window(), tr("Export Timings"), tr("timings") + '.' + extension,
-                      [this, encode, report = page().report(), picture = sheet_->grab().toImage()](const std::filesystem::path& file) {
+                      [this, encode, report = page().report(),
+                       picture = sheet_->grab().toImage()](const std::filesystem::path& file) {
                           workspace_.exporter.save_bytes(file, [=] { return encode(report, picture); });
                       });
 }
@@ -120,9 +123,11 @@ void TimingPanel::show_state() {
     status_->setText(status);
     status_->setToolTip(plain_tip(status));
     start_->setText(is_running ? tr("Cancel") : tr("Start"));
-    start_->setEnabled(is_running || workspace_.document.photo() != nullptr || dynamic_cast<SuitePage*>(&page()) != nullptr);
+    start_->setEnabled(is_running || workspace_.document.photo() != nullptr ||
+                       dynamic_cast<SuitePage*>(&page()) != nullptr);
     export_->setEnabled(has_results);
-    devices_->setText(devices_text(has_results ? page().report() : jobs::Report::of(*workspace_.document.device().renderer(), {})));
+    devices_->setText(
+        devices_text(has_results ? page().report() : jobs::Report::of(*workspace_.document.device().renderer(), {})));
 }
 
 } // namespace lorikeet::ui

@@ -23,7 +23,8 @@ private:
     [[nodiscard]] TimingPage& page() const;
     QWidget* make_thread_field();
     QPushButton* make_export_button();
-    void export_as(const QString& extension, const std::function<std::string(const jobs::Report&, const QImage&)>& encode);
+    void export_as(const QString& extension,
+                   const std::function<std::string(const jobs::Report&, const QImage&)>& encode);
     void show_state();
 
     Workspace& workspace_;

@@ -178,7 +178,8 @@ private:
             std::vector<double>& layer_ms = report_.times.layer_ms;
             layer_ms.resize(times.layer_ms.size());
             std::ranges::transform(layer_ms, times.layer_ms, layer_ms.begin(), std::plus());
-            const Image made = pixels_at(*executable_, lane, executable_->program().outputs.front(), task_.output.depth());
+            const Image made =
+                pixels_at(*executable_, lane, executable_->program().outputs.front(), task_.output.depth());
             paste(made, in_flight_.front());
             keep(made, in_flight_.front());
         }
@@ -206,7 +207,8 @@ private:
         }
         constexpr std::size_t most_bytes = 512 * mebibyte;
         task_.kept->emplace_back(place_of(index), clone(made));
-        while (task_.kept->size() > std::max<std::size_t>(most_bytes / Image::bytes_needed(made.size(), made.depth()), 2)) {
+        while (task_.kept->size() >
+               std::max<std::size_t>(most_bytes / Image::bytes_needed(made.size(), made.depth()), 2)) {
             task_.kept->pop_front();
         }
     }
