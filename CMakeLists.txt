@@ -3,6 +3,7 @@ project(Lorikeet VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LORIKEET_WINDOW "Build the Qt window" ON)
 option(LORIKEET_TESTS "Build the tests and the benchmarks against other tools" ON)
+option(LORIKEET_THREAD_SANITIZER "Also test the job queue under ThreadSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -11,6 +11,7 @@ find_package(ONNX CONFIG REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
+pkg_check_modules(raw REQUIRED IMPORTED_TARGET libraw_r)
 pkg_check_modules(jxl REQUIRED IMPORTED_TARGET libjxl)
 
 # Debian ships OpenCV's CMake files only with all of its modules, and two are enough.

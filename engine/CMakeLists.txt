@@ -8,7 +8,7 @@ endfunction()
 
 lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc)
 
-lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::jxl)
+lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::jxl PkgConfig::raw)
 
 lorikeet_layer(gpu PUBLIC lorikeet_core PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS}
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

@@ -27,6 +27,21 @@ endforeach()
 target_link_libraries(filters_tests PRIVATE OpenCV::imgproc PkgConfig::lcms)
 add_dependencies(cli_tests lorikeet-cli)
 
+# The job queue and all that its threads share, compiled again for ThreadSanitizer. These take the place of the
+# libraries' own objects.
+if(LORIKEET_THREAD_SANITIZER)
+    set(shared_by_threads core/budget core/memory core/parallel core/turnstile render/renderer
+        jobs/batch jobs/batch_file jobs/batch_list)
+    list(TRANSFORM shared_by_threads REPLACE ".+" "${PROJECT_SOURCE_DIR}/engine/\\0.cpp")
+    add_executable(race_tests jobs/batch_test.cpp ${shared_by_threads})
+    target_link_libraries(race_tests PRIVATE test_support GTest::gtest_main OpenCV::imgproc)
+    target_compile_options(race_tests PRIVATE -fsanitize=thread -g1)
+    target_link_options(race_tests PRIVATE -fsanitize=thread)
+    lorikeet_add_test(races race_tests)
+    set_property(TEST races APPEND PROPERTY ENVIRONMENT
+        TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.txt)
+endif()
+
 # The CPU's loops are compiled for several instruction sets, and a processor only picks one by itself.
 foreach(level baseline avx2)
     foreach(folder filters nn)
@@ -51,3 +66,5 @@ endif()
 
 add_executable(lorikeet-peers bench/peers.cpp)
 target_link_libraries(lorikeet-peers PRIVATE lorikeet_jobs OpenCV::imgproc PkgConfig::vips)
+add_executable(lorikeet-vips-copy bench/vips_copy.cpp)
+target_link_libraries(lorikeet-vips-copy PRIVATE lorikeet_core PkgConfig::vips)

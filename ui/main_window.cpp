@@ -1,10 +1,10 @@
 #include "ui/main_window.hpp"
 
+#include "ui/batch/batch_panel.hpp"
 #include "ui/canvas/canvas.hpp"
 #include "ui/dialogs/export_dialog.hpp"
 #include "ui/icons.hpp"
 #include "ui/menus/menus.hpp"
-#include "ui/panels/batch_panel.hpp"
 #include "ui/panels/classes_panel.hpp"
 #include "ui/panels/gallery_panel.hpp"
 #include "ui/panels/histogram_view.hpp"
@@ -160,6 +160,18 @@ void MainWindow::connect_notices() {
         if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path_text(file)))) {
             notices_->show_warning(tr("No editor could be started. Open %1 in one.").arg(path_text(file)));
         }
+    });
+    connect(&workspace_.batch, &BatchQueue::restored, this, [this](std::size_t waiting) {
+        notices_->show_warning(
+            tr("A batch was left unfinished, with %L1 to go. Press Start to go on with it.").arg(waiting));
+    });
+    connect(&workspace_.batch, &BatchQueue::finished, this, [this](const jobs::BatchTally& tally) {
+        const QString summary = tr("Batch: %L1 done, %L2 failed, %L3 skipped, in %4.")
+                                    .arg(tally.done)
+                                    .arg(tally.failed)
+                                    .arg(tally.skipped)
+                                    .arg(to_qt(jobs::duration_text(tally.seconds)));
+        tally.failed > 0 ? notices_->show_warning(summary) : notices_->show_news(summary);
     });
     connect(&workspace_.exporter, &Exporter::failed, this, [this] { closes_after_export_ = false; });
     connect(&workspace_.exporter, &Exporter::warned, this, [this] { closes_after_export_ = false; });

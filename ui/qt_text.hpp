@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QString>
 
 #include <filesystem>
@@ -18,6 +19,11 @@ inline QString path_text(const std::filesystem::path& path) {
 
 inline std::filesystem::path as_path(const QString& text) {
     return text.toStdU16String();
+}
+
+/// As a shell would take it, with ~ for the home folder.
+inline std::filesystem::path typed_path(const QString& text) {
+    return as_path(text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text);
 }
 
 /// A title, label or help that the engine declares.

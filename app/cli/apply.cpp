@@ -1,18 +1,22 @@
+#include "app/cli/apply_report.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "engine/core/text.hpp"
 #include "engine/filters/preset.hpp"
 #include "engine/jobs/batch.hpp"
+#include "engine/jobs/folder_watch.hpp"
 
 #include <fmt/format.h>
 
-#include <utility>
+#include <fstream>
+#include <iostream>
 
 namespace lorikeet::cli {
+namespace fs = std::filesystem;
 namespace {
 
 jobs::BatchOptions batch_options(const ApplyArguments& arguments) {
-    jobs::BatchOptions options;
+    jobs::BatchOptions options{.recipe = make_recipe(arguments.recipe), .jobs = arguments.jobs};
     options.quality = arguments.quality.value_or(options.quality);
     if (arguments.strip || arguments.strip_gps) {
         options.strip = arguments.strip ? io::Strip::everything : io::Strip::gps;
@@ -20,11 +24,62 @@ jobs::BatchOptions batch_options(const ApplyArguments& arguments) {
     if (arguments.overwrite || arguments.skip_existing) {
         options.existing = arguments.overwrite ? jobs::Existing::overwrite : jobs::Existing::skip;
     }
+    if (arguments.sort_by) {
+        options.sorter.emplace(filters::Step(filters::find_filter("model"), to_path(*arguments.sort_by)),
+                               arguments.labels ? std::optional(to_path(*arguments.labels)) : std::nullopt);
+    }
     return options;
 }
 
-void save_preset(const filters::Recipe& recipe, const std::filesystem::path& file,
-                 const std::vector<jobs::BatchItem>& items, bool overwrite) {
+std::vector<fs::path> given_inputs(const ApplyArguments& arguments) {
+    std::vector<fs::path> inputs;
+    std::ranges::transform(arguments.inputs, std::back_inserter(inputs), to_path);
+    if (arguments.files_from) {
+        // A stream, because a shell may pass a pipe by name.
+        std::ifstream file;
+        if (arguments.files_from != "-") {
+            file.open(to_path(*arguments.files_from), std::ios::binary);
+            if (!file || jobs::is_folder(to_path(*arguments.files_from))) {
+                throw FileError(to_path(*arguments.files_from), "this list of files cannot be read");
+            }
+        }
+        const std::string text(std::istreambuf_iterator<char>(file.is_open() ? file : std::cin), {});
+        std::ranges::move(jobs::parse_file_list(text), std::back_inserter(inputs));
+    } else if (inputs.empty()) {
+        throw UsageError("give at least one INPUT, or --files-from; see --help");
+    }
+    return inputs;
+}
+
+jobs::Naming naming_of(const ApplyArguments& arguments, const std::vector<fs::path>& inputs) {
+    const fs::path output = to_path(arguments.output);
+    const bool needs_folder = arguments.files_from || arguments.name || arguments.sort_by;
+    if (needs_folder && io::find_format(to_utf8(output.extension())) != nullptr && !jobs::is_folder(output)) {
+        throw UsageError(
+            "with --files-from, --name or --sort-by, the output is a folder; end it with / if it is meant as one");
+    }
+    return {output, !needs_folder && jobs::names_one_file(inputs, output), arguments.format,
+            jobs::NamePattern(arguments.name.value_or("{name}"))};
+}
+
+/// Every `count`th item from the one at `first`, which counts from 0.
+struct Shard {
+    std::size_t first = 0;
+    std::size_t count = 1;
+};
+
+Shard parse_shard(const std::string& text) {
+    const std::size_t slash = std::min(text.find('/'), text.size());
+    const double index = parse_number(text.substr(0, slash)).value_or(0);
+    const double count = parse_number(text.substr(std::min(slash + 1, text.size()))).value_or(0);
+    if (index < 1 || index > count || count > 1e9 || index != std::floor(index) || count != std::floor(count)) {
+        throw UsageError(fmt::format("--shard must be one of 1/N to N/N, such as 2/8, not '{}'", text));
+    }
+    return {std::size_t(index) - 1, std::size_t(count)};
+}
+
+void save_preset(const filters::Recipe& recipe, const fs::path& file, const std::vector<jobs::BatchItem>& items,
+                 bool overwrite) {
     const auto is_taken = [&](const jobs::BatchItem& item) {
         return platform::is_same_file(file, item.input) || file.lexically_normal() == item.output.lexically_normal();
     };
@@ -35,57 +90,51 @@ void save_preset(const filters::Recipe& recipe, const std::filesystem::path& fil
     filters::write_preset(recipe, pending);
 }
 
-void report(const jobs::BatchResult& result, bool json) {
-    const std::string input = to_utf8(result.input);
-    const bool failed = result.status == jobs::Status::failed;
-    if (failed) {
-        print_message(result.reason);
-    }
-    if (json) {
-        constexpr std::array statuses{"ok", "failed", "skipped"};
-        print_json({{"input", input},
-                    {"output", or_null(to_utf8(result.output))},
-                    {"status", statuses.at(static_cast<std::size_t>(result.status))},
-                    {"error", failed ? Json(result.reason) : Json()},
-                    {"warnings", result.warnings},
-                    {"device", or_null(result.device)}});
-        return;
-    }
-    for (const std::string& warning : result.warnings) {
-        print_message(fmt::format("{}: warning: {}", input, warning));
-    }
-    if (result.status == jobs::Status::skipped) {
-        print_message(fmt::format("{}: skipped: {}", input, result.reason));
-    } else if (!failed) {
-        print_result(fmt::format("{} -> {} [{}]", input, to_utf8(result.output), result.device));
-    }
-}
-
 } // namespace
 
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common) {
-    const filters::Recipe recipe = make_recipe(arguments.recipe);
-    std::vector<std::filesystem::path> inputs;
-    std::ranges::transform(arguments.inputs, std::back_inserter(inputs), to_path);
-    const std::vector<jobs::BatchItem> items = jobs::list_batch(inputs, to_path(arguments.output), arguments.format);
-    render::Renderer renderer = make_renderer(common);
+    const jobs::BatchOptions options = batch_options(arguments);
+    const Shard shard = parse_shard(arguments.shard);
+    const std::vector<fs::path> inputs = given_inputs(arguments);
+    const jobs::Naming naming = naming_of(arguments, inputs);
+    jobs::BatchList list(naming);
+    std::optional<jobs::FolderWatch> watch =
+        arguments.watch ? std::make_optional<jobs::FolderWatch>(inputs, naming.output) : std::nullopt;
+    const jobs::FutureRenderer renderer = start_renderer(common);
+    const std::vector<jobs::BatchItem> items =
+        list.add(watch ? watch->poll() : jobs::find_inputs(inputs, naming.output));
     if (arguments.save_preset) {
-        save_preset(recipe, to_path(*arguments.save_preset), items, arguments.overwrite);
+        save_preset(options.recipe, to_path(*arguments.save_preset), items, arguments.overwrite);
     }
-    if (items.empty()) {
-        print_message("there are no files in " + join(arguments.inputs, ", "));
+    if (watch) {
+        print_message(fmt::format("watching {}; press Ctrl-C to stop", join(arguments.inputs, ", ")));
+    } else if (items.empty()) {
+        print_message("there are no files in " + arguments.files_from.value_or(join(arguments.inputs, ", ")));
     }
 
-    ExitStatus status = all_done;
-    bool explained = renderer.choice().note.empty();
-    jobs::run_batch(renderer, items, recipe, batch_options(arguments), [&](const jobs::BatchResult& result) {
-        if (result.status == jobs::Status::ok && !std::exchange(explained, true)) {
-            print_message("using the CPU: " + renderer.choice().note);
+    const platform::Interruption interruption;
+    ApplyReport report(common.json, renderer);
+    {
+        jobs::Batch batch(renderer, options, list, {.on_finish = std::bind_front(&ApplyReport::finish, &report)});
+        for (std::size_t i = shard.first; i < items.size(); i += shard.count) {
+            batch.add(report.expect(), items[i]);
         }
-        report(result, common.json);
-        status = result.status == jobs::Status::failed ? some_failed : status;
-    });
-    return status;
+        while (watch && !platform::Interruption::has_come()) {
+            std::this_thread::sleep_for(jobs::FolderWatch::period);
+            for (const jobs::BatchItem& item : list.add(watch->poll())) {
+                batch.add(report.expect(), item);
+            }
+            report.tick();
+        }
+        while (!platform::Interruption::has_come() && !batch.wait_for(std::chrono::milliseconds(100))) {
+            report.tick();
+        }
+    }
+    const jobs::BatchTally tally = report.close();
+    if (tally.waiting > 0) {
+        platform::Interruption::pass_on();
+    }
+    return tally.failed > 0 ? some_failed : all_done;
 }
 
 } // namespace lorikeet::cli

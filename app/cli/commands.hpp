@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/filters/step.hpp"
+#include "engine/jobs/batch_file.hpp"
 #include "engine/jobs/benchmark.hpp"
 
 #include <optional>
@@ -17,6 +18,7 @@ struct CommonArguments {
     std::string device = "auto";
     std::string precision = "auto";
     std::optional<std::string> gpu_memory;
+    double max_megapixels = usual_megapixel_limit;
     bool json = false;
 };
 
@@ -36,6 +38,13 @@ struct ApplyArguments {
     bool strip_gps = false;
     bool overwrite = false;
     bool skip_existing = false;
+    std::optional<std::string> files_from;
+    std::optional<std::string> name;
+    std::optional<std::string> sort_by;
+    std::optional<std::string> labels;
+    std::optional<int> jobs;
+    std::string shard = "1/1";
+    bool watch = false;
 };
 
 struct BenchArguments {
@@ -85,5 +94,7 @@ ExitStatus run_devices(const CommonArguments& common);
 
 filters::Recipe make_recipe(const RecipeArguments& arguments);
 render::Renderer make_renderer(const CommonArguments& common);
+/// Finds and opens the device in the background.
+jobs::FutureRenderer start_renderer(const CommonArguments& common);
 
 } // namespace lorikeet::cli

@@ -29,6 +29,12 @@ std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common) {
     return static_cast<std::size_t>(bytes);
 }
 
+nn::Precision precision_of(const CommonArguments& common) {
+    using enum nn::Precision;
+    const std::map<std::string, nn::Precision> precisions{{"auto", automatic}, {"fp32", fp32}, {"fp16", fp16}};
+    return precisions.at(common.precision);
+}
+
 } // namespace
 
 filters::Recipe make_recipe(const RecipeArguments& arguments) {
@@ -46,10 +52,20 @@ filters::Recipe make_recipe(const RecipeArguments& arguments) {
 }
 
 render::Renderer make_renderer(const CommonArguments& common) {
-    using enum nn::Precision;
-    const std::map<std::string, nn::Precision> precisions{{"auto", automatic}, {"fp32", fp32}, {"fp16", fp16}};
-    return render::Renderer(render::choose_device(common.device), parse_gpu_memory(common),
-                            precisions.at(common.precision));
+    return render::Renderer(render::choose_device(common.device), parse_gpu_memory(common), precision_of(common));
+}
+
+jobs::FutureRenderer start_renderer(const CommonArguments& common) {
+    // Any other choice may be refused, and that must come before any work.
+    const std::optional<render::DeviceChoice> chosen =
+        common.device == "auto" ? std::nullopt : std::optional(render::choose_device(common.device));
+    return std::async(
+        std::launch::async, [chosen, memory = parse_gpu_memory(common), precision = precision_of(common)] {
+            auto renderer =
+                std::make_shared<render::Renderer>(chosen ? *chosen : render::choose_device("auto"), memory, precision);
+            renderer->result_pool(); // This opens the device, and leaves any failure for the first render to report.
+            return renderer;
+        });
 }
 
 } // namespace lorikeet::cli

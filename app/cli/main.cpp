@@ -26,6 +26,10 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* summary, Comm
         ->group(group);
     command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")
         ->group(group);
+    command.add_option("--max-megapixels", common.max_megapixels, "Refuse larger pictures; 500 unless given")
+        ->check(CLI::Range(0.000001, double(highest_megapixel_limit)))
+        ->type_name("N")
+        ->group(group);
     command.add_flag("--json", common.json, "Print results as JSON")->group(group);
     return command;
 }
@@ -39,7 +43,7 @@ void add_recipe(CLI::App& command, RecipeArguments& recipe) {
 }
 
 void add_apply(CLI::App& command, ApplyArguments& apply) {
-    command.add_option("INPUT", apply.inputs, "Files, or folders to search")->required();
+    command.add_option("INPUT", apply.inputs, "Files, or folders to search");
     command.add_option("-o,--output", apply.output, "A file, or a folder (end it with / if it is new)")->required();
     add_recipe(command, apply.recipe);
     command.add_option("--save-preset", apply.save_preset, "Also save the steps as a preset")->type_name("FILE");
@@ -49,6 +53,21 @@ void add_apply(CLI::App& command, ApplyArguments& apply) {
         ->excludes(command.add_flag("--strip", apply.strip, "Remove all metadata but the colour profile"));
     command.add_flag("--skip-existing", apply.skip_existing, "Pass over files whose output exists")
         ->excludes(command.add_flag("--overwrite", apply.overwrite, "Replace existing outputs, but never an input"));
+    command.add_option("--name", apply.name, "Name outputs by a pattern of {name}, {date} and {seq}")
+        ->type_name("PATTERN");
+    command.add_option("--labels", apply.labels, "The names of that classifier's classes")
+        ->type_name("FILE")
+        ->needs(command.add_option("--sort-by", apply.sort_by, "Sort outputs into folders by a classifier's top label")
+                    ->type_name("MODEL"));
+    command.add_option("--jobs", apply.jobs, "How many files to work on at once")->check(CLI::Range(1, 1024));
+    CLI::Option* const watch =
+        command.add_flag("--watch", apply.watch, "Go on with files that arrive in the folders, until Ctrl-C");
+    command.add_option("--files-from", apply.files_from, "More inputs, one a line; - is standard input")
+        ->type_name("FILE")
+        ->excludes(watch);
+    command.add_option("--shard", apply.shard, "Take only every Nth file, from the Kth")
+        ->type_name("K/N")
+        ->excludes(watch);
 }
 
 void add_bench(CLI::App& command, BenchArguments& bench) {
@@ -123,6 +142,7 @@ ExitStatus run(int argc, char** argv) {
         throw UsageError(std::string(error.what()) + "; see --help");
     }
 
+    set_megapixel_limit(common.max_megapixels);
     if (apply.parsed()) {
         return run_apply(arguments.apply, common);
     }

@@ -27,6 +27,12 @@ public:
     FileError(const std::filesystem::path& file, int line, const std::string& cause);
 };
 
+class AlreadyExists : public FileError {
+public:
+    explicit AlreadyExists(const std::filesystem::path& file)
+        : FileError(file, "already exists, and was left as it is") {}
+};
+
 class Cancelled : public Error {
 public:
     Cancelled() : Error("cancelled") {}

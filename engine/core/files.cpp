@@ -12,8 +12,6 @@ namespace lorikeet {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* already_exists = "already exists, and was left as it is";
-
 /// Runs `action`, and turns a failure of the system into one that names the file.
 template <class Action>
 auto naming(const fs::path& path, const char* attempt, Action action) {
@@ -87,7 +85,7 @@ platform::File PendingFile::create_draft() {
             throw FileError(destination_, "is a folder");
         }
         if (if_exists_ == IfExists::fail && fs::exists(fs::symlink_status(destination_))) {
-            throw FileError(destination_, already_exists);
+            throw AlreadyExists(destination_);
         }
         const fs::path folder = fs::absolute(destination_).parent_path();
         for (fs::path missing = folder; !fs::exists(missing); missing = missing.parent_path()) {
@@ -95,12 +93,18 @@ platform::File PendingFile::create_draft() {
         }
         std::random_device random;
         draft_ = folder / fmt::format(".lorikeet-{:08x}{:08x}.part", random(), random());
-        try {
-            fs::create_directories(folder);
-            return platform::File::create(draft_);
-        } catch (const std::system_error&) {
-            remove_empty_new_folders();
-            throw;
+        for (int attempts_left = 20;; --attempts_left) {
+            try {
+                fs::create_directories(folder);
+                return platform::File::create(draft_);
+            } catch (const std::system_error& error) {
+                // Another writer that failed may just have removed the folder, which was new and empty.
+                if (attempts_left == 0 ||
+                    (error.code() != std::errc::no_such_file_or_directory && error.code() != std::errc::file_exists)) {
+                    remove_empty_new_folders();
+                    throw;
+                }
+            }
         }
     });
 }
@@ -130,8 +134,8 @@ void PendingFile::publish() {
                 fs::permissions(draft_, old.permissions(), ignored);
             }
             fs::rename(draft_, destination_);
-        } else {
-            platform::rename_without_replacing(draft_, destination_);
+        } else if (!platform::rename_without_replacing(draft_, destination_)) {
+            throw AlreadyExists(destination_);
         }
     });
     draft_.clear();

@@ -50,8 +50,12 @@ constexpr Sample from_unit(float value) {
 }
 
 /// Larger images are refused, whether a file declares one or a step would make one.
-constexpr std::int64_t max_pixels = 500'000'000;
+constexpr int usual_megapixel_limit = 500;
+constexpr int highest_megapixel_limit = 2000;
 constexpr int max_side = 1'000'000;
+
+/// For the whole program.
+void set_megapixel_limit(double megapixels);
 
 /// Throws an Error if an image of this size is past the limits.
 void check_size(double width, double height);

@@ -53,8 +53,8 @@ private:
     void* address_;
 };
 
-/// An atomic rename that fails with `file_exists` rather than replace `to`.
-void rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
+/// An atomic rename, which returns false rather than replace `to`.
+bool rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Equal for two paths exactly when they lead to one file; nothing if there is no such file.
 std::optional<std::string> file_identity(const std::filesystem::path& path);
@@ -63,6 +63,24 @@ inline bool is_same_file(const std::filesystem::path& a, const std::filesystem::
     const std::optional<std::string> identity = file_identity(a);
     return identity && identity == file_identity(b);
 }
+
+/// Whether a program on this computer has the file open for writing, as far as the system will say.
+bool is_being_written(const std::filesystem::path& path);
+
+/// While one lives, the first Ctrl-C or request to terminate is only noted.
+class Interruption {
+public:
+    Interruption();
+    Interruption(const Interruption&) = delete;
+    Interruption& operator=(const Interruption&) = delete;
+    ~Interruption();
+
+    static bool has_come();
+    /// Ends the program as it would have, so that a shell's loop stops too.
+    static void pass_on();
+};
+
+bool messages_go_to_terminal();
 
 /// An environment variable that is set and not empty.
 std::optional<std::string> environment(const char* name);

@@ -3,7 +3,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -16,6 +19,9 @@
 
 namespace lorikeet::platform {
 namespace {
+
+constexpr std::array stopping_signals{SIGINT, SIGTERM, SIGHUP};
+std::atomic<int> noted_signal = 0;
 
 template <class Result>
 Result checked(Result result) {
@@ -80,15 +86,61 @@ Mapping::~Mapping() {
     ::munmap(address_, size_);
 }
 
-void rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to) {
-    const int result = ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
-    if (result == 0 || (errno != EINVAL && errno != ENOSYS)) {
-        checked(result);
-        return;
+bool rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to) {
+    int result = ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+    if (result != 0 && (errno == EINVAL || errno == ENOSYS)) {
+        // NFS has no such rename, but a new hard link is just as atomic.
+        result = ::link(from.c_str(), to.c_str());
+        if (result == 0) {
+            ::unlink(from.c_str());
+        }
     }
-    // NFS has no such rename, but a new hard link is just as atomic.
-    checked(::link(from.c_str(), to.c_str()));
-    ::unlink(from.c_str());
+    return (result == 0 || errno != EEXIST) && checked(result) == 0;
+}
+
+bool is_being_written(const std::filesystem::path& path) {
+    try {
+        // A lease for reading is refused just then. A writer that came while it is held would cause a signal, so that
+        // is made one which is ignored.
+        const File file = File::open_for_reading(path);
+        return ::fcntl(file.descriptor(), F_SETSIG, SIGURG) == 0 &&
+               ::fcntl(file.descriptor(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+    } catch (const std::system_error&) {
+        return false;
+    }
+}
+
+Interruption::Interruption() {
+    for (const int signal : stopping_signals) {
+        struct sigaction action{};
+        ::sigaction(signal, nullptr, &action);
+        // One that is ignored, as under nohup, stays so.
+        if (action.sa_handler != SIG_IGN) {
+            action.sa_handler = [](int number) { noted_signal = number; };
+            action.sa_flags = int(SA_RESETHAND | SA_RESTART);
+            ::sigaction(signal, &action, nullptr);
+        }
+    }
+}
+
+Interruption::~Interruption() {
+    for (const int signal : stopping_signals) {
+        if (std::signal(signal, SIG_DFL) == SIG_IGN) {
+            std::signal(signal, SIG_IGN);
+        }
+    }
+}
+
+bool Interruption::has_come() {
+    return noted_signal != 0;
+}
+
+void Interruption::pass_on() {
+    std::raise(noted_signal);
+}
+
+bool messages_go_to_terminal() {
+    return ::isatty(STDERR_FILENO) == 1;
 }
 
 std::optional<std::string> file_identity(const std::filesystem::path& path) {

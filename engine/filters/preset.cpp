@@ -43,6 +43,21 @@ Step read_step(const Json& json, const fs::path& folder) {
     return step;
 }
 
+nlohmann::ordered_json to_json(const Step& step, const Param& param, const fs::path& folder) {
+    const Value& value = step.settings().at(param.name);
+    if (param.type == ParamType::integer) {
+        return step.settings().integer(param.name);
+    }
+    if (param.type == ParamType::file && step.attachment()) {
+        const fs::path file = to_path(std::get<std::string>(value));
+        const fs::path relative = (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal();
+        return to_utf8(fs::path(relative.generic_u8string()));
+    }
+    return std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, value);
+}
+
+} // namespace
+
 Preset parse_preset(std::string_view text, const fs::path& file) {
     const Json json = parse_versioned(text, "preset", format_version);
     check_keys(json, {"version", "name", "description", "steps"});
@@ -60,21 +75,6 @@ Preset parse_preset(std::string_view text, const fs::path& file) {
     }
     return preset;
 }
-
-nlohmann::ordered_json to_json(const Step& step, const Param& param, const fs::path& folder) {
-    const Value& value = step.settings().at(param.name);
-    if (param.type == ParamType::integer) {
-        return step.settings().integer(param.name);
-    }
-    if (param.type == ParamType::file && step.attachment()) {
-        const fs::path file = to_path(std::get<std::string>(value));
-        const fs::path relative = (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal();
-        return to_utf8(fs::path(relative.generic_u8string()));
-    }
-    return std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, value);
-}
-
-} // namespace
 
 const std::vector<Preset>& built_in_presets() {
     static const std::vector<Preset> presets = [] {
@@ -113,8 +113,8 @@ Preset find_preset(std::string_view name_or_file) {
                                  nearest(name_or_file, names), join(names, ", ")));
 }
 
-void write_preset(const Recipe& recipe, PendingFile& file) {
-    const fs::path folder = fs::absolute(file.destination()).parent_path();
+std::string preset_text(const Recipe& recipe, const fs::path& file) {
+    const fs::path folder = fs::absolute(file).parent_path();
     auto steps = nlohmann::ordered_json::array();
     for (const Step& step : recipe) {
         auto params = nlohmann::ordered_json::object();
@@ -125,10 +125,14 @@ void write_preset(const Recipe& recipe, PendingFile& file) {
             {{"id", step.id}, {"filter", step.filter().name}, {"enabled", step.enabled}, {"params", params}});
     }
     try {
-        file.write(nlohmann::ordered_json{{"version", format_version}, {"steps", steps}}.dump(2) + "\n");
+        return nlohmann::ordered_json{{"version", format_version}, {"steps", steps}}.dump(2) + "\n";
     } catch (const Json::type_error&) {
-        throw FileError(file.destination(), "cannot be written: the name of a step's file is not valid UTF-8");
+        throw FileError(file, "cannot be written: the name of a step's file is not valid UTF-8");
     }
+}
+
+void write_preset(const Recipe& recipe, PendingFile& file) {
+    file.write(preset_text(recipe, file.destination()));
     file.publish();
 }
 

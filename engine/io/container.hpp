@@ -25,6 +25,9 @@ Overlooked inspect_heif(const platform::File& file);
 Overlooked inspect_jxl(const platform::File& file);
 Overlooked inspect_exr(const platform::File& file);
 
+/// Of a TIFF file: whether it is a camera's RAW file.
+bool holds_sensor_data(const platform::File& file);
+
 /// libvips 8.14 has libpng write the EXIF chunk a second time at the end, which the format forbids.
 void remove_repeated_png_exif(const platform::File& file);
 

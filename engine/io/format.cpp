@@ -13,6 +13,11 @@ bool lists(const std::vector<std::string_view>& extensions, std::string_view ext
     return std::ranges::find(extensions, wanted) != extensions.end();
 }
 
+std::vector<std::string_view> raw_extensions() {
+    return {"3fr", "arw", "cr2", "cr3", "crw", "dcr", "dng", "erf", "iiq", "kdc", "mef", "mos",
+            "mrw", "nef", "nrw", "orf", "pef", "raf", "rw2", "rwl", "sr2", "srf", "srw"};
+}
+
 } // namespace
 
 std::span<const FormatInfo> formats() {
@@ -57,6 +62,7 @@ const std::vector<std::string_view>& readable_extensions() {
         for (const FormatInfo& format : formats()) {
             extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
         }
+        std::ranges::copy(raw_extensions(), std::back_inserter(extensions));
         return extensions;
     }();
     return all;
@@ -64,6 +70,10 @@ const std::vector<std::string_view>& readable_extensions() {
 
 bool has_image_extension(const std::filesystem::path& file) {
     return lists(readable_extensions(), to_utf8(file.extension()));
+}
+
+bool has_raw_extension(const std::filesystem::path& file) {
+    return lists(raw_extensions(), to_utf8(file.extension()));
 }
 
 Depth stored_depth(Format format, Depth depth) {

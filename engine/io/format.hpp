@@ -33,6 +33,7 @@ const FormatInfo& require_format(std::string_view extension);
 /// The extensions, without dots, of all that can be read.
 const std::vector<std::string_view>& readable_extensions();
 bool has_image_extension(const std::filesystem::path& file);
+bool has_raw_extension(const std::filesystem::path& file);
 
 /// The depth at which `format` stores pixels of the given depth.
 Depth stored_depth(Format format, Depth depth);

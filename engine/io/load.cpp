@@ -1,83 +1,18 @@
 #include "engine/core/parallel.hpp"
 #include "engine/core/simd.hpp"
 #include "engine/core/srgb.hpp"
-#include "engine/core/text.hpp"
-#include "engine/io/container.hpp"
-#include "engine/io/vips.hpp"
+#include "engine/io/loaders.hpp"
+#include "engine/io/raw.hpp"
 
 #include <fmt/format.h>
+
+#include <bit>
+#include <cstring>
 
 namespace lorikeet::io {
 namespace fs = std::filesystem;
 using vips::VImage;
 namespace {
-
-enum class Via : std::uint8_t { source, name, buffer };
-
-struct Loader {
-    std::string_view format;
-    std::size_t offset;
-    std::string_view signature;
-    const char* operation;
-    Overlooked (*inspect)(const platform::File&) = nullptr;
-    Via via = Via::source;
-};
-
-using namespace std::string_view_literals;
-
-/// Only these ever see a file, whatever else libvips was built with.
-constexpr std::array loaders{
-    Loader{"JPEG", 0, "\xFF\xD8", "jpegload_source"},
-    Loader{"PNG", 0, "\x89PNG\r\n\x1A\n", "pngload_source", inspect_png},
-    Loader{"TIFF", 0, "II*\0"sv, "tiffload_source", inspect_tiff},
-    Loader{"TIFF", 0, "MM\0*"sv, "tiffload_source", inspect_tiff},
-    Loader{"TIFF", 0, "II+\0"sv, "tiffload_source", inspect_tiff},
-    Loader{"TIFF", 0, "MM\0+"sv, "tiffload_source", inspect_tiff},
-    Loader{"WebP", 8, "WEBP", "webpload_source"},
-    Loader{"GIF", 0, "GIF8", "gifload_source"},
-    Loader{"HEIF", 4, "ftyphei", "heifload_source", inspect_heif},
-    Loader{"HEIF", 4, "ftyphev", "heifload_source", inspect_heif},
-    Loader{"HEIF", 4, "ftypmif1", "heifload_source", inspect_heif},
-    Loader{"HEIF", 4, "ftypmsf1", "heifload_source", inspect_heif},
-    Loader{"AVIF", 4, "ftypavif", "heifload_source", inspect_heif},
-    Loader{"animated AVIF", 4, "ftypavis", nullptr},
-    Loader{"JPEG XL", 0, "\xFF\x0A", "jxlload_source", inspect_jxl},
-    Loader{"JPEG XL", 4, "JXL \r\n", "jxlload_source", inspect_jxl},
-    Loader{"Radiance", 0, "#?RADIANCE", "radload_source"},
-    Loader{"EXR", 0, "\x76\x2F\x31\x01", "openexrload", inspect_exr, Via::name},
-    Loader{"BMP", 0, "BM", "magickload_buffer", nullptr, Via::buffer},
-};
-
-const Loader* find_loader(const platform::File& file) {
-    const std::string head = file.read(0, 32);
-    for (const Loader& loader : loaders) {
-        if (head.size() >= loader.offset && head.substr(loader.offset).starts_with(loader.signature)) {
-            // Text can start with "BM" too, but not go on with the small number that is a BMP's header size.
-            return loader.format == "BMP" && head.find("\0\0\0"sv, 15) != 15 ? nullptr : &loader;
-        }
-    }
-    return nullptr;
-}
-
-VImage open_image(const Loader& loader, const fs::path& path, const platform::File& file) {
-    VImage image;
-    std::unique_ptr<vips::VOption> options(VImage::option());
-    options->set("out", &image)->set("access", VIPS_ACCESS_SEQUENTIAL);
-    // A PNG's checksums are errors to libvips; a JPEG's errors include oddities that every viewer forgives.
-    options->set("fail_on", loader.format == "PNG" ? VIPS_FAIL_ON_ERROR : VIPS_FAIL_ON_TRUNCATED);
-    if (loader.via == Via::source) {
-        options->set("source", vips::VSource::new_from_descriptor(file.descriptor()));
-    } else if (loader.via == Via::name) {
-        options->set("filename", to_utf8(path).c_str());
-    } else {
-        const std::string bytes = read_file(path, 2048 * mebibyte);
-        VipsBlob* const buffer = vips_blob_copy(bytes.data(), bytes.size());
-        options->set("buffer", buffer);
-        vips_area_unref(VIPS_AREA(buffer));
-    }
-    VImage::call(loader.operation, options.release());
-    return image;
-}
 
 int int_field(const VImage& image, const char* field, int otherwise) {
     return image.get_typeof(field) != 0 ? image.get_int(field) : otherwise;
@@ -118,6 +53,16 @@ VImage normalise(VImage image) {
 
 template <class Sample, int Bands>
 void expand_row(const Sample* from, Sample* to, int width) {
+    if constexpr (Bands == 3 && sizeof(Sample) == 1) {
+        // Nearly every photo. A word for each pixel is quicker than the shuffles that a compiler finds for threes.
+        constexpr auto opaque = std::bit_cast<std::uint32_t>(std::array<Sample, 4>{0, 0, 0, 255});
+        for (; width > 1; --width, from += 3, to += 4) {
+            std::uint32_t word = 0;
+            std::memcpy(&word, from, 4);
+            word |= opaque;
+            std::memcpy(to, &word, 4);
+        }
+    }
     vectorised([=] {
         constexpr int step = Bands >= 3 ? 1 : 0;
         LORIKEET_INDEPENDENT
@@ -149,7 +94,7 @@ void place_turned(const Image& strip, int top, int orientation, const Image& upr
 
 /// Pulls strips on this thread, straight into the result.
 template <class Sample>
-void decode(const VImage& image, int orientation, const Image& upright) {
+void decode(const VImage& image, int orientation, const Image& upright, const std::stop_token& stop) {
     constexpr int strip_rows = 16;
     constexpr std::array expanders{expand_row<Sample, 1>, expand_row<Sample, 2>, expand_row<Sample, 3>,
                                    expand_row<Sample, 4>};
@@ -158,6 +103,7 @@ void decode(const VImage& image, int orientation, const Image& upright) {
                                                                         g_object_unref);
     const Image scratch = orientation == 1 ? Image() : Image({image.width(), strip_rows}, upright.depth());
     for (int top = 0; top < image.height(); top += strip_rows) {
+        throw_if_stopped(stop);
         const VipsRect rows{0, top, image.width(), std::min(strip_rows, image.height() - top)};
         if (!region || vips_region_prepare(region.get(), &rows) != 0) {
             throw vips::VError();
@@ -243,9 +189,23 @@ void warn_of_unread_parts(const VImage& stored, const Overlooked& overlooked, Wa
     }
 }
 
-Photo read_photo(const Loader& loader, const VImage& stored, const Overlooked& overlooked, Allocator& allocator) {
-    check_size(stored.width(), stored.height());
-    const VImage image = normalise(stored);
+int orientation_of(const VImage& stored) {
+    const int tagged = int_field(stored, VIPS_META_ORIENTATION, 1);
+    return tagged >= 1 && tagged <= 8 ? tagged : 1;
+}
+
+Size upright_size(const VImage& stored) {
+    return orientation_of(stored) >= 5 ? Size{stored.height(), stored.width()} : Size{stored.width(), stored.height()};
+}
+
+Depth depth_of(const VImage& normalised) {
+    const Depth integer_depth = normalised.format() == VIPS_FORMAT_UCHAR ? Depth::u8 : Depth::u16;
+    return normalised.format() == VIPS_FORMAT_FLOAT ? Depth::f32 : integer_depth;
+}
+
+/// `image` is `stored`, normalised.
+Photo read_photo(const Loader& loader, const VImage& stored, const VImage& image, const Overlooked& overlooked,
+                 Allocator& allocator, const std::stop_token& stop) {
     Photo photo;
     photo.origin = {.grey = image.bands() < 3,
                     .alpha = image.bands() % 2 == 0,
@@ -253,15 +213,11 @@ Photo read_photo(const Loader& loader, const VImage& stored, const Overlooked& o
     read_profile(image, overlooked, photo);
     warn_of_unread_parts(stored, overlooked, photo.warnings);
 
-    const int tagged = int_field(stored, VIPS_META_ORIENTATION, 1);
-    const int orientation = tagged >= 1 && tagged <= 8 ? tagged : 1;
-    const Size size = orientation >= 5 ? Size{image.height(), image.width()} : Size{image.width(), image.height()};
-    const Depth integer_depth = image.format() == VIPS_FORMAT_UCHAR ? Depth::u8 : Depth::u16;
     Image& pixels = photo.picture.pixels;
-    pixels = Image(size, image.format() == VIPS_FORMAT_FLOAT ? Depth::f32 : integer_depth, allocator);
+    pixels = Image(upright_size(stored), depth_of(image), allocator);
     const float full_alpha = loader.format == "EXR" ? 255 : 1;
     with_sample_type(pixels.depth(), [&]<class Sample>(Sample) {
-        decode<Sample>(image, orientation, pixels);
+        decode<Sample>(image, orientation_of(stored), pixels, stop);
         if (overlooked.premultiplied) {
             make_alpha_straight<Sample>(pixels, full_alpha);
         }
@@ -282,37 +238,82 @@ Photo read_photo(const Loader& loader, const VImage& stored, const Overlooked& o
     return photo;
 }
 
-} // namespace
-
-bool looks_like_image(const fs::path& file) {
-    return find_loader(open_input(file)) != nullptr;
-}
-
-Photo load_photo(const fs::path& file, Allocator& allocator) {
-    const platform::File input = open_input(file);
-    const Loader* const loader = find_loader(input);
-    if (loader == nullptr) {
-        throw FileError(file, "is not an image in a format that can be read");
-    }
-    start_vips();
-    if (loader->operation == nullptr || vips_type_find("VipsOperation", loader->operation) == 0) {
-        throw FileError(file, fmt::format("is {}, which this build of libvips cannot read", loader->format));
-    }
-    vips_error_clear();
+/// Runs `action`, and says in a FileError which file failed.
+template <class Action>
+auto naming(const fs::path& file, std::string_view format, Action action) {
+    const VipsWork work;
     try {
-        VImage stored = open_image(*loader, file, input);
-        const Overlooked overlooked = loader->inspect != nullptr ? loader->inspect(input) : Overlooked();
-        if (!overlooked.exif.empty() && blob(stored, VIPS_META_EXIF_NAME).empty()) {
-            adopt_exif(stored, overlooked.exif);
-        }
-        return read_photo(*loader, stored, overlooked, allocator);
+        return action();
     } catch (const vips::VError&) {
         const std::string detail = take_vips_error();
         throw FileError(file, fmt::format("this {} file is truncated, damaged or of a kind that cannot be read{}",
-                                          loader->format, detail.empty() ? "" : " (" + detail + ")"));
+                                          format, detail.empty() ? "" : " (" + detail + ")"));
+    } catch (const Cancelled&) {
+        throw;
     } catch (const Error& error) {
         throw FileError(file, error.what());
     }
+}
+
+std::string time_taken(const VImage& stored) {
+    for (const char* const field : {"exif-ifd2-DateTimeOriginal", "exif-ifd2-DateTimeDigitized"}) {
+        if (stored.get_typeof(field) != 0) {
+            return std::string(stored.get_string(field)).substr(0, 19);
+        }
+    }
+    return {};
+}
+
+UnreadPhoto open_with(const Loader& loader, const fs::path& file, const platform::File& input, int least_side) {
+    if (loader.operation == nullptr || vips_type_find("VipsOperation", loader.operation) == 0) {
+        throw Error(fmt::format("is {}, which this build of libvips cannot read", loader.format));
+    }
+    VImage stored = open_image(loader, file, input);
+    check_size(stored.width(), stored.height());
+    if (const int spare = std::min(stored.width(), stored.height()) / least_side;
+        spare >= 2 && loader.format == "JPEG") {
+        const platform::File again = open_input(file);
+        stored = open_image(loader, file, again, std::min(8, int(std::bit_floor(unsigned(spare)))));
+    }
+    const Overlooked overlooked = loader.inspect != nullptr ? loader.inspect(input) : Overlooked();
+    if (!overlooked.exif.empty() && blob(stored, VIPS_META_EXIF_NAME).empty()) {
+        adopt_exif(stored, overlooked.exif);
+    }
+    const VImage image = normalise(stored);
+    return {upright_size(stored), depth_of(image), time_taken(stored),
+            [=, &loader](Allocator& allocator, const std::stop_token& stop) {
+                return read_photo(loader, stored, image, overlooked, allocator, stop);
+            }};
+}
+
+} // namespace
+
+bool looks_like_image(const fs::path& file) {
+    const platform::File input = open_input(file);
+    return find_loader(input) != nullptr || is_raw(file, input);
+}
+
+UnreadPhoto open_photo(const fs::path& file, int least_side) {
+    const platform::File input = open_input(file);
+    const bool from_camera = is_raw(file, input);
+    const Loader* const loader = find_loader(input);
+    if (loader == nullptr && !from_camera) {
+        throw FileError(file, "is not an image in a format that can be read");
+    }
+    const std::string_view format = from_camera ? "RAW" : loader->format;
+    UnreadPhoto photo = naming(file, format, [&] {
+        UnreadPhoto opened = from_camera ? open_raw(file) : open_with(*loader, file, input, least_side);
+        check_size(opened.size.width, opened.size.height);
+        return opened;
+    });
+    photo.decode = [file, format, decode = std::move(photo.decode)](Allocator& allocator, const std::stop_token& stop) {
+        return naming(file, format, [&] { return decode(allocator, stop); });
+    };
+    return photo;
+}
+
+Photo load_photo(const fs::path& file, Allocator& allocator) {
+    return open_photo(file).decode(allocator, {});
 }
 
 } // namespace lorikeet::io

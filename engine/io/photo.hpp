@@ -32,7 +32,22 @@ struct Photo {
     Warnings warnings;
 };
 
-/// Reads an image by its content, upright and at its own depth. Throws FileError.
+/// An open file, of which only the header has been read.
+struct UnreadPhoto {
+    /// Upright.
+    Size size;
+    Depth depth = Depth::u8;
+    /// As EXIF writes it, "2020:01:02 03:04:05"; empty if the file does not say.
+    std::string time_taken;
+    /// For one call. Throws FileError or Cancelled.
+    std::function<Photo(Allocator&, const std::stop_token&)> decode;
+};
+
+/// Knows an image by its content. A JPEG is decoded at a fraction of its size, if `least_side` allows that. Throws
+/// FileError, also for a size past the limit.
+UnreadPhoto open_photo(const std::filesystem::path& file, int least_side = max_side);
+
+/// Opens and decodes it, upright and at its own depth.
 Photo load_photo(const std::filesystem::path& file, Allocator& allocator = *heap());
 
 /// Whether the content of a file starts like that of an image which load_photo() reads.

@@ -193,7 +193,7 @@ Layout choose_layout(const Picture& picture, const Origin& origin, Format format
 
 Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOptions& options, PendingFile& file) {
     check_fits(options.format, picture.pixels.size(), file.destination());
-    start_vips();
+    const VipsWork work;
     Warnings warnings;
     Layout layout = choose_layout(picture, origin, options.format, warnings);
     try {
@@ -209,7 +209,6 @@ Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOpti
                                                info(options.format).name));
             }
         }
-        vips_error_clear();
         layout.stop = options.stop;
         layout.on_progress = options.on_progress;
         encode(make_image(layout, origin, options.strip), options,

@@ -8,9 +8,49 @@
 namespace lorikeet::io {
 namespace {
 
-class DirectoryCopier {
+class TiffReader {
 public:
-    explicit DirectoryCopier(const platform::File& file) : file_(file), block_(file.read(0, 8)) {}
+    explicit TiffReader(const platform::File& file) : file_(file), is_little_endian_(file.read(0, 1) == "I") {}
+
+    [[nodiscard]] std::size_t shift(std::size_t byte, std::size_t size) const {
+        return 8 * (is_little_endian_ ? byte : size - 1 - byte);
+    }
+
+    [[nodiscard]] std::uint32_t get(const std::string& bytes, std::size_t at, std::size_t size) const {
+        std::uint32_t value = 0;
+        for (std::size_t i = 0; i < size && at + i < bytes.size(); ++i) {
+            value |= std::uint32_t{static_cast<unsigned char>(bytes[at + i])} << shift(i, size);
+        }
+        return value;
+    }
+
+    void put(std::string& bytes, std::size_t at, std::size_t size, std::uint32_t value) const {
+        for (std::size_t i = 0; i < size; ++i) {
+            bytes[at + i] = static_cast<char>(value >> shift(i, size));
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> read_directory(std::uint64_t offset) const {
+        const std::string bytes = file_.read(offset + 2, entry_size * std::min(get(file_.read(offset, 2), 0, 2), 256U));
+        std::vector<std::string> entries;
+        for (std::size_t at = 0; at + entry_size <= bytes.size(); at += entry_size) {
+            entries.push_back(bytes.substr(at, entry_size));
+        }
+        return entries;
+    }
+
+    [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const { return file_.read(offset, count); }
+
+    static constexpr std::size_t entry_size = 12;
+
+private:
+    const platform::File& file_;
+    bool is_little_endian_;
+};
+
+class DirectoryCopier : TiffReader {
+public:
+    explicit DirectoryCopier(const platform::File& file) : TiffReader(file), block_(file.read(0, 8)) {}
 
     /// Empty if there is nothing to keep.
     std::string copy() {
@@ -47,36 +87,8 @@ private:
     static constexpr std::uint32_t gps_directory = 34'853;
     static constexpr std::uint32_t maker_note = 37'500;
     static constexpr std::uint32_t interoperability = 40'965;
-    static constexpr std::size_t entry_size = 12;
     /// A JPEG's EXIF segment holds 64 KiB.
     static constexpr std::size_t most_bytes = 60'000;
-
-    [[nodiscard]] std::size_t shift(std::size_t byte, std::size_t size) const {
-        return 8 * (block_.front() == 'I' ? byte : size - 1 - byte);
-    }
-
-    [[nodiscard]] std::uint32_t get(const std::string& bytes, std::size_t at, std::size_t size) const {
-        std::uint32_t value = 0;
-        for (std::size_t i = 0; i < size && at + i < bytes.size(); ++i) {
-            value |= std::uint32_t{static_cast<unsigned char>(bytes[at + i])} << shift(i, size);
-        }
-        return value;
-    }
-
-    void put(std::string& bytes, std::size_t at, std::size_t size, std::uint32_t value) const {
-        for (std::size_t i = 0; i < size; ++i) {
-            bytes[at + i] = static_cast<char>(value >> shift(i, size));
-        }
-    }
-
-    [[nodiscard]] std::vector<std::string> read_directory(std::uint64_t offset) const {
-        const std::string bytes = file_.read(offset + 2, entry_size * std::min(get(file_.read(offset, 2), 0, 2), 256U));
-        std::vector<std::string> entries;
-        for (std::size_t at = 0; at + entry_size <= bytes.size(); at += entry_size) {
-            entries.push_back(bytes.substr(at, entry_size));
-        }
-        return entries;
-    }
 
     /// Appends at an even offset, and returns it.
     std::uint32_t append(const std::string& bytes) {
@@ -95,7 +107,7 @@ private:
                 continue;
             }
             if (size > 4) { // The entry then holds where its value is.
-                put(entry, 8, 4, append(file_.read(get(entry, 8, 4), size)));
+                put(entry, 8, 4, append(read(get(entry, 8, 4), size)));
             }
             directory += entry;
         }
@@ -103,7 +115,6 @@ private:
         return append(directory.append(4, '\0'));
     }
 
-    const platform::File& file_;
     std::string block_;
 };
 
@@ -111,6 +122,27 @@ private:
 
 Overlooked inspect_tiff(const platform::File& file) {
     return {.exif = DirectoryCopier(file).copy()};
+}
+
+bool holds_sensor_data(const platform::File& file) {
+    const TiffReader tiff(file);
+    // The first value of a tag, if that is a short or a long.
+    const auto value_of = [&](std::uint32_t directory, std::uint32_t tag) -> std::optional<std::uint32_t> {
+        for (const std::string& entry : tiff.read_directory(directory)) {
+            if (tiff.get(entry, 0, 2) == tag) {
+                return tiff.get(entry, 8, tiff.get(entry, 2, 2) == 3 ? 2 : 4);
+            }
+        }
+        return std::nullopt;
+    };
+    constexpr std::uint32_t subfile_type = 254;
+    constexpr std::uint32_t photometric = 262;
+    constexpr std::uint32_t subdirectories = 330;
+    constexpr std::uint32_t dng_version = 50'706;
+    constexpr std::uint32_t color_filter_array = 32'803;
+    const std::uint32_t first = tiff.get(tiff.read(4, 4), 0, 4);
+    const bool is_preview_of_more = value_of(first, subfile_type) == 1 && value_of(first, subdirectories);
+    return value_of(first, dng_version) || value_of(first, photometric) == color_filter_array || is_preview_of_more;
 }
 
 } // namespace lorikeet::io

@@ -2,9 +2,15 @@
 
 #include "engine/core/text.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace lorikeet::io {
+namespace {
+
+std::atomic<int> threads_at_work = 0;
+
+} // namespace
 
 void start_vips() {
     static std::once_flag started;
@@ -20,6 +26,17 @@ void start_vips() {
         // With threads of its own, it loses an error in the last rows of a file at random.
         vips_concurrency_set(1);
     });
+}
+
+VipsWork::VipsWork() {
+    start_vips();
+    if (threads_at_work++ == 0) {
+        vips_error_clear();
+    }
+}
+
+VipsWork::~VipsWork() {
+    --threads_at_work;
 }
 
 std::string take_vips_error() {

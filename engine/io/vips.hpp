@@ -13,6 +13,15 @@ namespace lorikeet::io {
 /// Safe to call again.
 void start_vips();
 
+/// libvips has one log of errors for all threads. This clears it, unless another thread may be about to read it.
+class VipsWork {
+public:
+    VipsWork();
+    VipsWork(const VipsWork&) = delete;
+    VipsWork& operator=(const VipsWork&) = delete;
+    ~VipsWork();
+};
+
 /// The first line that libvips logged about a failure, without the name of its operation. Clears the log.
 std::string take_vips_error();
 

@@ -1,44 +1,70 @@
 #include "engine/jobs/batch.hpp"
 
-namespace lorikeet::jobs {
-namespace {
+#include "engine/core/parallel.hpp"
 
-void process(render::Renderer& renderer, const filters::Recipe& recipe, const BatchOptions& options,
-             BatchResult& result) {
-    std::error_code ignored;
-    if (options.existing == Existing::skip && std::filesystem::exists(result.output, ignored)) {
-        result.status = Status::skipped;
-        result.reason = "its output exists";
-        return;
+namespace lorikeet::jobs {
+
+Batch::Batch(FutureRenderer renderer, const BatchOptions& options, const BatchList& list, Listener listener)
+    : processor_(std::move(renderer), options, list), listener_(std::move(listener)),
+      jobs_(options.jobs.value_or(usual_jobs())) {}
+
+Batch::~Batch() {
+    for (std::jthread& thread : threads_) {
+        thread.request_stop();
     }
-    // First, so that an output that cannot be written costs no work.
-    PendingFile file(result.output, options.existing == Existing::overwrite ? IfExists::replace : IfExists::fail);
-    const io::Photo photo = io::load_photo(result.input);
-    const Exported exported =
-        export_photo(renderer, photo, recipe, {result.format, options.quality, options.strip}, file);
-    result.device = exported.device;
-    result.warnings = photo.warnings;
-    result.warnings.insert(result.warnings.end(), exported.warnings.begin(), exported.warnings.end());
 }
 
-} // namespace
+int Batch::usual_jobs() {
+    // One more keeps the cores busy while a file waits for the disk or the device.
+    return thread_count() + 1;
+}
 
-void run_batch(render::Renderer& renderer, const std::vector<BatchItem>& items, const filters::Recipe& recipe,
-               const BatchOptions& options, const std::function<void(const BatchResult&)>& report) {
-    for (const BatchItem& item : items) {
-        BatchResult result{{item}};
+void Batch::add(std::size_t number, BatchItem item) {
+    const std::scoped_lock lock(mutex_);
+    waiting_.emplace_back(number, std::move(item));
+    if (threads_.size() < jobs_) {
+        threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+    }
+    changed_.notify_all();
+}
+
+void Batch::withdraw(const std::set<std::size_t>& numbers) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(waiting_, [&](const auto& entry) { return numbers.contains(entry.first); });
+    changed_.notify_all();
+}
+
+void Batch::set_paused(bool paused) {
+    const std::scoped_lock lock(mutex_);
+    paused_ = paused;
+    changed_.notify_all();
+}
+
+bool Batch::wait_for(std::chrono::milliseconds time) {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, time, [&] { return waiting_.empty() && in_hand_ == 0; });
+}
+
+void Batch::serve(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, stop, [&] { return !waiting_.empty() && !paused_; }) && !stop.stop_requested()) {
+        const auto [number, item] = std::move(waiting_.front());
+        waiting_.pop_front();
+        ++in_hand_;
+        lock.unlock();
         try {
-            if (item.status == Status::ok) {
-                process(renderer, recipe, options, result);
-            }
-        } catch (const FileError& error) {
-            result.status = Status::failed;
-            result.reason = error.what();
-        } catch (const std::exception& error) {
-            result.status = Status::failed;
-            result.reason = FileError(item.input, describe(error)).what();
+            std::unique_lock telling(listening_);
+            listener_.on_start(number);
+            telling.unlock();
+            const BatchResult result = processor_.process(item, stop);
+            telling.lock();
+            listener_.on_finish(number, result);
+        } catch (const Cancelled&) {
+            return;
         }
-        report(result);
+        lock.lock();
+        --in_hand_;
+        changed_.notify_all();
     }
 }
 

@@ -3,181 +3,162 @@
 #include "engine/core/error.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
-#include "engine/io/photo.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-#include <set>
+#include <array>
 
 namespace lorikeet::jobs {
 namespace fs = std::filesystem;
 namespace {
 
-bool is_folder(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_directory(path, ignored);
+/// Without an output yet.
+BatchItem screen(const BatchInput& input) {
+    if (!input.problem.empty()) {
+        return {.input = input.file, .status = Status::failed, .reason = FileError(input.file, input.problem).what()};
+    }
+    if (input.was_found && !seems_an_image(input.file)) {
+        return {.input = input.file, .status = Status::skipped, .reason = "not an image"};
+    }
+    return {.input = input.file};
 }
 
-void refuse(BatchItem& item, const std::string& cause) {
-    item.status = Status::failed;
-    item.reason = FileError(item.input, cause).what();
-}
-
-/// In order of name, without hidden ones.
-std::vector<fs::path> children_of(const fs::path& folder, std::error_code& error) {
-    std::vector<fs::path> children;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        if (!to_utf8(entry->path().filename()).starts_with('.')) {
-            children.push_back(entry->path());
-        }
+std::string agreed_extension(const std::optional<std::string>& asked, const std::string& named,
+                             const std::string& name) {
+    const io::FormatInfo& format = io::require_format(asked.value_or(named));
+    if (const io::FormatInfo* const other = io::find_format(named); other != nullptr && other != &format) {
+        throw UsageError(fmt::format("'{}' is not a name for a {} file", name, format.name));
     }
-    std::ranges::sort(children);
-    return children;
-}
-
-bool is_image(const fs::path& file) {
-    try {
-        return io::has_image_extension(file) || io::looks_like_image(file);
-    } catch (const FileError&) {
-        return false;
-    }
-}
-
-class FolderLister {
-public:
-    FolderLister(fs::path output, std::optional<std::string> extension)
-        : output_(std::move(output)), extension_(std::move(extension)) {}
-
-    void add(const fs::path& input) {
-        if (is_folder(input)) {
-            add_folder(input, output_);
-        } else {
-            add_file(input, output_);
-        }
-    }
-
-    std::vector<BatchItem> items;
-
-private:
-    void add_folder(const fs::path& folder, const fs::path& mirror) {
-        if (!visited_.insert(platform::file_identity(folder)).second) {
-            return;
-        }
-        std::error_code error;
-        for (const fs::path& child : children_of(folder, error)) {
-            if (is_folder(child)) {
-                if (platform::file_identity(child) != platform::file_identity(output_)) {
-                    add_folder(child, mirror / child.filename());
-                }
-            } else if (is_image(child)) {
-                add_file(child, mirror);
-            } else {
-                items.push_back({.input = child, .status = Status::skipped, .reason = "not an image"});
-            }
-        }
-        if (error) {
-            refuse(items.emplace_back(BatchItem{.input = folder}), "cannot be read: " + error.message());
-        }
-    }
-
-    void add_file(const fs::path& file, const fs::path& folder) {
-        const io::FormatInfo* const own = io::find_format(to_utf8(file.extension()));
-        const std::string extension = extension_.value_or("png");
-        const io::FormatInfo& format = own != nullptr && !extension_ ? *own : io::require_format(extension);
-        fs::path name = file.filename();
-        if (own != &format) {
-            name = shares_stem(file) ? name : file.stem();
-            name += to_path("." + extension);
-        }
-        items.push_back({.input = file, .output = folder / name, .format = format.format});
-    }
-
-    /// Asks the folder, not the list of inputs, so that a file's output has one name however the work is split up.
-    bool shares_stem(const fs::path& file) {
-        const fs::path folder = fs::absolute(file).parent_path();
-        const auto [known, is_new] = stems_.try_emplace(folder);
-        if (is_new) {
-            std::error_code ignored;
-            for (const fs::path& sibling : children_of(folder, ignored)) {
-                known->second[sibling.stem()] += int(!is_folder(sibling) && is_image(sibling));
-            }
-        }
-        return known->second[file.stem()] > 1;
-    }
-
-    fs::path output_;
-    std::optional<std::string> extension_;
-    std::set<std::optional<std::string>> visited_;
-    std::map<fs::path, std::map<fs::path, int>> stems_;
-};
-
-BatchItem single_item(const fs::path& input, const fs::path& output, const std::optional<std::string>& extension) {
-    if (!output.has_extension() && !extension) {
-        throw UsageError(fmt::format("'{}' has no extension to set the format; end it with / if it is to be a folder",
-                                     to_utf8(output)));
-    }
-    const io::FormatInfo& format = io::require_format(extension.value_or(to_utf8(output.extension())));
-    const io::FormatInfo* const named = io::find_format(to_utf8(output.extension()));
-    if (named != nullptr && named != &format) {
-        throw UsageError(fmt::format("'{}' is not a name for a {} file", to_utf8(output), format.name));
-    }
-    return {.input = input, .output = output, .format = format.format};
-}
-
-void refuse_collisions(std::vector<BatchItem>& items) {
-    std::set<std::optional<std::string>> inputs;
-    for (const BatchItem& item : items) {
-        inputs.insert(platform::file_identity(item.input));
-    }
-    inputs.erase(std::nullopt);
-    std::map<fs::path, const BatchItem*> writers;
-    for (BatchItem& item : items) {
-        if (item.status != Status::ok) {
-            continue;
-        }
-        const auto [writer, is_first] = writers.emplace(item.output.lexically_normal(), &item);
-        if (inputs.contains(platform::file_identity(item.output))) {
-            refuse(item, fmt::format("its output {} is an input, and inputs are never replaced", to_utf8(item.output)));
-        } else if (!is_first) {
-            refuse(item, fmt::format("its output {} is also that of {}", to_utf8(item.output),
-                                     to_utf8(writer->second->input)));
-        }
-    }
+    const std::string extension = asked.value_or(named);
+    return lower_case(extension.substr(extension.starts_with('.') ? 1 : 0));
 }
 
 } // namespace
 
-std::vector<BatchItem> list_batch(const std::vector<fs::path>& inputs, const fs::path& output,
-                                  const std::optional<std::string>& extension) {
-    std::optional<std::string> clean;
-    if (extension) {
-        io::require_format(*extension);
-        clean = lower_case(extension->substr(extension->starts_with('.') ? 1 : 0));
+std::string_view status_name(Status status) {
+    constexpr std::array names{"ok", "failed", "skipped"};
+    return names.at(static_cast<std::size_t>(status));
+}
+
+bool names_one_file(const std::vector<fs::path>& inputs, const fs::path& output) {
+    return inputs.size() == 1 && !is_folder(inputs.front()) && output.has_filename() && !is_folder(output);
+}
+
+BatchList::BatchList(Naming naming) : naming_(std::move(naming)) {
+    const fs::path& output = naming_.output;
+    std::optional<std::string>& extension = naming_.extension;
+    if (naming_.is_one_file && !output.has_extension() && !extension) {
+        throw UsageError(fmt::format("'{}' has no extension to set the format; end it with / if it is to be a folder",
+                                     to_utf8(output)));
     }
+    if (naming_.is_one_file) {
+        extension = agreed_extension(extension, to_utf8(output.extension()), to_utf8(output));
+    } else if (const std::string& named = naming_.pattern.extension(); extension || !named.empty()) {
+        extension = agreed_extension(extension, named, fmt::format("*.{}", named));
+    }
+}
+
+std::vector<BatchItem> BatchList::add(const std::vector<BatchInput>& inputs, const std::stop_token& stop) {
+    stems_.clear();
     std::vector<BatchItem> items;
-    if (inputs.size() == 1 && !is_folder(inputs.front()) && output.has_filename() && !is_folder(output)) {
-        items.push_back(single_item(inputs.front(), output, clean));
-    } else {
-        FolderLister lister(output, clean);
-        for (const fs::path& input : inputs) {
-            lister.add(input);
+    items.reserve(inputs.size());
+    for (const BatchInput& input : inputs) {
+        throw_if_stopped(stop);
+        if (lies_in_output(input)) {
+            items.push_back({.input = input.file, .status = Status::skipped, .reason = "in the output folder"});
+            continue;
         }
-        items = std::move(lister.items);
+        items.push_back(name(input));
+        if (const std::optional<std::string> identity = platform::file_identity(input.file)) {
+            const std::scoped_lock lock(mutex_);
+            inputs_[*identity] = input.file;
+        }
     }
-    refuse_collisions(items);
+    std::set<fs::path> taken_now;
+    for (BatchItem& item : items) {
+        try {
+            if (item.status != Status::ok) {
+                continue;
+            }
+            refuse_to_replace_input(item);
+            const fs::path& writer = writers_.emplace(item.output.lexically_normal(), item.input).first->second;
+            if (writer != item.input || !taken_now.insert(item.output.lexically_normal()).second) {
+                throw FileError(item.input,
+                                fmt::format("its output {} is also that of {}", to_utf8(item.output), to_utf8(writer)));
+            }
+        } catch (const FileError& error) {
+            item.status = Status::failed;
+            item.reason = error.what();
+        }
+    }
     return items;
 }
 
-std::vector<BatchItem> list_images(const std::vector<fs::path>& inputs) {
-    FolderLister lister({}, std::nullopt);
-    for (const fs::path& input : inputs) {
-        lister.add(input);
+BatchItem BatchList::name(const BatchInput& input) {
+    BatchItem item = screen(input);
+    if (item.status != Status::ok) {
+        return item;
     }
-    std::erase_if(lister.items, [](const BatchItem& item) { return item.status == Status::skipped; });
-    return std::move(lister.items);
+    const fs::path& file = input.file;
+    const io::FormatInfo* const own = io::find_format(to_utf8(file.extension()));
+    const std::string extension = naming_.extension.value_or("png");
+    const io::FormatInfo& format = own != nullptr && !naming_.extension ? *own : io::require_format(extension);
+    item.format = format.format;
+    item.output = naming_.output;
+    if (!naming_.is_one_file) {
+        const std::size_t number = numbers_.emplace(file, numbers_.size() + 1).first->second;
+        const bool is_converted = own != &format;
+        item.output /=
+            input.subfolder /
+            naming_.pattern.fill(is_converted && shares_stem(file) ? file.filename() : file.stem(), file, number);
+        item.output += is_converted ? to_path(fmt::format(".{}", extension)) : file.extension();
+    }
+    return item;
+}
+
+/// Asks the folder, not the list of inputs, so that a file's output has one name however the work is split up.
+bool BatchList::shares_stem(const fs::path& file) {
+    const fs::path folder = fs::absolute(file).parent_path();
+    const auto [known, is_new] = stems_.try_emplace(folder);
+    if (is_new) {
+        std::error_code ignored;
+        for (const fs::path& sibling : children_of(folder, ignored)) {
+            known->second[sibling.stem()] += int(!is_folder(sibling) && seems_an_image(sibling));
+        }
+    }
+    return known->second[file.stem()] > 1;
+}
+
+/// The output folder may have been chosen after the search.
+bool BatchList::lies_in_output(const BatchInput& input) const {
+    fs::path folder = input.file;
+    return std::ranges::any_of(input.subfolder, [&](const fs::path& /*level*/) {
+        folder = folder.parent_path();
+        return platform::is_same_file(naming_.output, folder);
+    });
+}
+
+void BatchList::refuse_to_replace_input(const BatchItem& item) const {
+    const fs::path& output = item.output;
+    const std::optional<std::string> identity = platform::file_identity(output);
+    const std::scoped_lock lock(mutex_);
+    // The identity of an input that has since been deleted may be given to a new file.
+    if (const auto found = inputs_.find(identity.value_or(""));
+        found != inputs_.end() && platform::is_same_file(found->second, output)) {
+        throw FileError(item.input,
+                        fmt::format("its output {} is an input, and inputs are never replaced", to_utf8(output)));
+    }
+}
+
+fs::path BatchList::sorted_output(const BatchItem& item, std::string_view label) const {
+    return naming_.output / folder_for_label(label) / item.output.lexically_relative(naming_.output);
+}
+
+std::vector<BatchItem> list_images(const std::vector<fs::path>& inputs) {
+    std::vector<BatchItem> items;
+    std::ranges::transform(find_inputs(inputs), std::back_inserter(items), screen);
+    std::erase_if(items, [](const BatchItem& item) { return item.status == Status::skipped; });
+    return items;
 }
 
 } // namespace lorikeet::jobs

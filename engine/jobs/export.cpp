@@ -4,25 +4,28 @@
 
 namespace lorikeet::jobs {
 
-Exported export_photo(render::Renderer& renderer, const io::Photo& photo, const filters::Recipe& recipe,
-                      const io::SaveOptions& options, PendingFile& file, const OnProgress& on_render) {
-    if (filters::reads_file(recipe, file.destination())) {
-        throw FileError(file.destination(), "is read by one of the steps, and inputs are never replaced");
+render::Rendered render_for_file(render::Renderer& renderer, const io::Picture& picture, const filters::Recipe& recipe,
+                                 io::Format format, const std::filesystem::path& file, render::Request request) {
+    if (filters::reads_file(recipe, file)) {
+        throw FileError(file, "is read by one of the steps, and inputs are never replaced");
     }
-    const Image& pixels = photo.picture.pixels;
-    io::check_fits(options.format, render::output_size(recipe, pixels.size()), file.destination());
-    const Depth depth = io::stored_depth(options.format, pixels.depth());
-    render::Rendered rendered =
-        renderer.render(photo.picture, recipe, {.depth = depth, .stop = options.stop, .on_progress = on_render});
-    throw_if_stopped(options.stop);
+    io::check_fits(format, render::output_size(recipe, picture.pixels.size()), file);
+    request.depth = io::stored_depth(format, picture.pixels.depth());
+    render::Rendered rendered = renderer.render(picture, recipe, request);
+    throw_if_stopped(request.stop);
+    if (request.depth != picture.pixels.depth()) {
+        rendered.warnings.push_back(fmt::format("its depth was reduced to what {} holds", io::info(format).name));
+    }
+    return rendered;
+}
 
-    Exported result{std::move(rendered.device), std::move(rendered.warnings)};
-    if (depth != pixels.depth()) {
-        result.warnings.push_back(fmt::format("its depth was reduced to what {} holds", io::info(options.format).name));
-    }
+Warnings export_photo(render::Renderer& renderer, const io::Photo& photo, const filters::Recipe& recipe,
+                      const io::SaveOptions& options, PendingFile& file, const OnProgress& on_render) {
+    render::Rendered rendered = render_for_file(renderer, photo.picture, recipe, options.format, file.destination(),
+                                                {.stop = options.stop, .on_progress = on_render});
     const Warnings lost = io::save_photo(rendered.picture, photo.origin, options, file);
-    result.warnings.insert(result.warnings.end(), lost.begin(), lost.end());
-    return result;
+    rendered.warnings.insert(rendered.warnings.end(), lost.begin(), lost.end());
+    return std::move(rendered.warnings);
 }
 
 } // namespace lorikeet::jobs

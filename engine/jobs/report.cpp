@@ -1,5 +1,6 @@
 #include "engine/jobs/report.hpp"
 
+#include "engine/core/csv.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/platform.hpp"
 
@@ -73,15 +74,6 @@ std::string figure(const std::optional<double>& value) {
         return "";
     }
     return *value < 1000 ? fmt::format("{:.4g}", *value) : fmt::format("{:.0f}", *value);
-}
-
-/// Quoted, and never taken for a formula by a spreadsheet.
-std::string csv_text(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    return cell + '"';
 }
 
 std::string markdown_text(std::string_view text) {

@@ -67,6 +67,19 @@ void report_drag(const char* zoom, ui::MainWindow& window, const ui::Layer& laye
                jobs::median(samples, &Sample::engine_ms));
 }
 
+void report_batch(ui::Workspace& workspace, const std::filesystem::path& folder) {
+    PendingFile pending(folder / "small.jpg", IfExists::fail);
+    io::save_photo({jobs::test_pattern({160, 120})}, {}, {.format = io::Format::jpeg}, pending);
+    std::vector<std::filesystem::path> files(10'000);
+    for (int number = 0; std::filesystem::path& file : files) {
+        std::filesystem::create_hard_link(pending.destination(), file = folder / fmt::format("{}.jpg", ++number));
+    }
+    ui::BatchQueue& batch = workspace.batch;
+    batch.set_settings({.folder = ui::path_text(folder / "out")});
+    report_stalls("drop 10,000", [&] { workspace.take(files); }, [&] { return !batch.is_searching(); });
+    report_stalls("their batch", [&] { batch.start(); }, [&] { return !batch.is_running(); });
+}
+
 void run(const QString& device) {
     const QTemporaryDir folder;
     const std::filesystem::path photo = ui::as_path(folder.filePath("photo.jpg"));
@@ -104,6 +117,7 @@ void run(const QString& device) {
     report_stalls(
         "next photo", [&] { workspace.take({photo}); },
         [&] { return !workspace.document.is_opening() && !layer.is_busy(); });
+    report_batch(workspace, photo.parent_path());
 }
 
 } // namespace

@@ -105,11 +105,16 @@ TEST_F(Apply, ReportsEachFileOfAFolderAsJson) {
     std::istringstream stream(result.out);
     std::array<json, 3> lines;
     stream >> lines[0] >> lines[1] >> lines[2];
+    for (const char* time : {"read_ms", "render_ms", "write_ms"}) {
+        EXPECT_GT(lines[0][time], 0);
+        lines[0].erase(time);
+    }
     EXPECT_EQ(lines[0], (json{{"input", folder / "in/a.png"},
                               {"output", folder / "out/a.jpg"},
                               {"status", "ok"},
                               {"error", nullptr},
                               {"warnings", json::array()},
+                              {"label", nullptr},
                               {"device", "CPU"}}));
     EXPECT_EQ(lines[1]["status"], "failed");
     EXPECT_THAT(lines[1]["error"].get<std::string>(), HasSubstr("b.jpg"));

@@ -21,7 +21,8 @@ protected:
         std::vector<fs::path> paths(inputs.size());
         std::ranges::transform(inputs, paths.begin(), [&](const std::string& name) { return folder / name; });
         std::vector<std::string> outcomes;
-        for (const jobs::BatchItem& item : jobs::list_batch(paths, folder / output, format)) {
+        jobs::BatchList names({folder / output, jobs::names_one_file(paths, folder / output), format});
+        for (const jobs::BatchItem& item : names.add(jobs::find_inputs(paths, folder / output))) {
             const std::array by_status{item.output.lexically_relative(folder.path()).string(), std::string("failed"),
                                        std::string("skipped")};
             outcomes.push_back(by_status.at(std::size_t(item.status)));

@@ -15,6 +15,7 @@ Window::Window() {
 
 void Window::restart() {
     window.reset();
+    workspace.reset();
     workspace = std::make_unique<ui::Workspace>(to_qt(home / "settings.ini"));
     window = std::make_unique<ui::MainWindow>(*workspace);
     window->show();

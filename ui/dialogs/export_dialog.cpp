@@ -92,11 +92,8 @@ const io::FormatInfo& ExportDialog::format() const {
 }
 
 fs::path ExportDialog::file() const {
-    const auto expanded = [](const QString& typed) {
-        return as_path(typed == "~" || typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed);
-    };
     fs::path result =
-        fs::absolute(expanded(folder_->text()) / "." / expanded(name_->text().trimmed())).lexically_normal();
+        fs::absolute(typed_path(folder_->text()) / "." / typed_path(name_->text().trimmed())).lexically_normal();
     if (format_of(result) != &format()) {
         result += '.';
         result += format().extensions.front();

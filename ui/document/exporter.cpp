@@ -43,15 +43,15 @@ void Exporter::export_photo(const fs::path& file, const io::SaveOptions& options
     }
     writing_.append([this, file, options, if_exists, now = document_.snapshot()](const std::stop_token& stop) {
         PendingFile pending(file, if_exists);
-        const jobs::Exported result =
+        const Warnings warnings =
             jobs::export_photo(*now.renderer, *now.photo, now.recipe,
                                {options.format, options.quality, options.strip, stop, reporter(tr("Writing"), stop)},
                                pending, reporter(tr("Rendering"), stop));
-        return [this, file, now, result] {
+        return [this, file, now, warnings] {
             document_.mark_saved(now);
             Q_EMIT saved(file);
-            if (!result.warnings.empty()) {
-                Q_EMIT warned(tr("%1: %2").arg(path_text(file.filename()), to_qt(join(result.warnings, "; "))));
+            if (!warnings.empty()) {
+                Q_EMIT warned(tr("%1: %2").arg(path_text(file.filename()), to_qt(join(warnings, "; "))));
             }
         };
     });

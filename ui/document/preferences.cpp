@@ -21,6 +21,9 @@ void for_each_key(auto& preferences, auto action) {
     action("export/quality", preferences.export_quality);
     action("export/strip", preferences.export_strip);
     action("timing/automatic", preferences.time_automatically);
+    action("files/max_megapixels", preferences.max_megapixels);
+    for_each_batch_setting(preferences.batch,
+                           [&](const char* key, auto& value) { action(QString("batch/") + key, value); });
 }
 
 } // namespace
@@ -29,14 +32,17 @@ Preferences Preferences::read(const QString& file) {
     const QSettings stored(file, QSettings::IniFormat);
     Preferences preferences;
     for_each_key(preferences,
-                 [&]<class T>(const char* key, T& value) { value = stored.value(key, value).template value<T>(); });
+                 [&]<class T>(const QString& key, T& value) { value = stored.value(key, value).template value<T>(); });
+    // These two destroy or wait for ever, so each batch has to ask for them anew.
+    preferences.batch.watch = false;
+    preferences.batch.existing.replace("overwrite", "skip");
     return preferences;
 }
 
 void Preferences::write(const QString& file) const {
     QSettings stored(file, QSettings::IniFormat);
     stored.setValue("version", std::max(format_version, stored.value("version").toInt()));
-    for_each_key(*this, [&](const char* key, const auto& value) { stored.setValue(key, value); });
+    for_each_key(*this, [&](const QString& key, const auto& value) { stored.setValue(key, value); });
 }
 
 QString Preferences::usual_file() {

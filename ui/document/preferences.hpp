@@ -1,5 +1,8 @@
 #pragma once
 
+#include "engine/core/image.hpp"
+#include "ui/document/batch_settings.hpp"
+
 #include <QByteArray>
 #include <QStringList>
 
@@ -29,6 +32,8 @@ struct Preferences {
     /// `nothing`, `gps` or `everything`.
     QString export_strip = "nothing";
     bool time_automatically = true;
+    BatchSettings batch;
+    int max_megapixels = usual_megapixel_limit;
     QByteArray geometry;
     QByteArray layout;
 

@@ -26,7 +26,10 @@ std::vector<fs::path> files_in(const QMimeData& data) {
 Workspace::Workspace(QString preferences_file, const std::optional<QString>& device)
     : preferences(Preferences::read(preferences_file)),
       document({device.value_or(preferences.device.name), preferences.device.precision, preferences.device.memory_mib}),
+      batch(document, preferences.batch, as_path(preferences_file).parent_path() / "queues"),
       preferences_file_(std::move(preferences_file)) {
+    set_megapixel_limit(preferences.max_megapixels);
+    connect(&batch, &BatchQueue::restored, this, &Workspace::batch_wanted);
     connect(&document, &Document::failed, this, &Workspace::failed);
     connect(&step_files, &StepFiles::failed, this, &Workspace::failed);
     connect(&preview, &Preview::failed, this, &Workspace::failed);
@@ -42,7 +45,7 @@ Workspace::Workspace(QString preferences_file, const std::optional<QString>& dev
     connect(&step_files, &StepFiles::classifier_read, &classes, &Classes::use);
 
     const auto hold_bench = [this] {
-        bench.set_held(exporter.is_busy() || batch.is_running() || document.is_opening());
+        bench.set_held(exporter.is_busy() || batch.is_running() || batch.is_trying() || document.is_opening());
     };
     connect(&exporter, &Exporter::busy_changed, this, hold_bench);
     connect(&batch, &BatchQueue::state_changed, this, hold_bench);

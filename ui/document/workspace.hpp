@@ -35,7 +35,7 @@ public:
     Exporter exporter{document};
     Bench bench{document};
     Classes classes{document};
-    BatchQueue batch{document};
+    BatchQueue batch;
 
 Q_SIGNALS:
     void batch_wanted();

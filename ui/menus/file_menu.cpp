@@ -4,6 +4,7 @@
 #include "ui/menus/menus.hpp"
 #include "ui/widgets.hpp"
 
+#include <QActionGroup>
 #include <QDir>
 #include <QMainWindow>
 
@@ -21,6 +22,18 @@ void fill_recent_menu(QMenu& menu, Workspace& workspace) {
     add_action(menu, "clear-recent", QObject::tr("&Clear the List"), [&files] {
         files.clear();
     })->setEnabled(!files.empty());
+}
+
+void fill_limit_menu(QMenu& menu, Preferences& preferences) {
+    auto* const group = new QActionGroup(&menu);
+    for (const int megapixels : {100, usual_megapixel_limit, 1000, highest_megapixel_limit}) {
+        QAction* const action =
+            add_action(menu, {}, QObject::tr("%L1 Megapixels").arg(megapixels),
+                       [&preferences, megapixels] { set_megapixel_limit(preferences.max_megapixels = megapixels); });
+        action->setCheckable(true);
+        action->setChecked(preferences.max_megapixels == megapixels);
+        group->addAction(action);
+    }
 }
 
 } // namespace
@@ -52,6 +65,9 @@ void fill_file_menu(QMenu& menu, QMainWindow& window, Workspace& workspace) {
         ask_for_folder(&window, QObject::tr("Add to the Batch"),
                        [&](const std::filesystem::path& folder) { workspace.take({folder}); });
     });
+    QMenu* const limit = menu.addMenu(QObject::tr("&Largest Photo"));
+    limit->setObjectName("limit");
+    fill_limit_menu(*limit, workspace.preferences);
     menu.addSeparator();
     add_action(menu, "quit", QObject::tr("&Quit"), [&] { window.close(); }, Qt::CTRL | Qt::Key_Q);
 

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/core/budget.hpp"
+#include "engine/jobs/batch_list.hpp"
+#include "engine/jobs/classify.hpp"
+#include "engine/jobs/export.hpp"
+
+#include <future>
+
+namespace lorikeet::jobs {
+
+enum class Existing : std::uint8_t { fail, overwrite, skip };
+
+/// It may still be starting while the first files are read.
+using FutureRenderer = std::shared_future<std::shared_ptr<render::Renderer>>;
+
+FutureRenderer already(std::shared_ptr<render::Renderer> renderer);
+
+/// What is done to every file of a batch.
+struct BatchOptions {
+    filters::Recipe recipe;
+    int quality = io::SaveOptions().quality;
+    io::Strip strip = io::Strip::nothing;
+    Existing existing = Existing::fail;
+    /// Each output goes into a folder named after its top label.
+    std::optional<Classifier> sorter;
+    /// How many files are worked on at once, as far as `memory` allows. By default, one for each thread.
+    std::optional<int> jobs;
+    /// For the pixels of the files in hand. By default, a quarter of the computer's.
+    std::optional<std::size_t> memory;
+};
+
+struct BatchResult : BatchItem {
+    std::string device;
+    std::string label;
+    Warnings warnings;
+    /// Wall times, without any wait for memory or for the device.
+    double read_ms = 0;
+    double render_ms = 0;
+    double write_ms = 0;
+
+    [[nodiscard]] double total_ms() const { return read_ms + render_ms + write_ms; }
+};
+
+/// Takes files from input to output. Any number of threads may use it at once.
+class FileProcessor {
+public:
+    /// `list` made the items, and must outlive this.
+    FileProcessor(FutureRenderer renderer, BatchOptions options, const BatchList& list);
+
+    /// A failure is a result. Throws Cancelled, and then leaves nothing behind.
+    BatchResult process(const BatchItem& item, const std::stop_token& stop);
+
+private:
+    void convert(BatchResult& result, const std::stop_token& stop);
+    [[nodiscard]] std::size_t memory_for(const io::UnreadPhoto& photo, Size result) const;
+
+    FutureRenderer renderer_;
+    BatchOptions options_;
+    const BatchList& list_;
+    Budget budget_;
+    std::shared_ptr<Allocator> pool_;
+};
+
+} // namespace lorikeet::jobs
