@@ -12,6 +12,8 @@ pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(raw REQUIRED IMPORTED_TARGET libraw_r)
+pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
+pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(jxl REQUIRED IMPORTED_TARGET libjxl)
 
 # Debian ships OpenCV's CMake files only with all of its modules, and two are enough.
@@ -28,6 +30,7 @@ if(LORIKEET_WINDOW)
 endif()
 if(LORIKEET_TESTS)
     find_package(GTest REQUIRED)
+    pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 endif()
 
 set(LORIKEET_COMMON_HEADERS

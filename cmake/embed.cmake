@@ -1,13 +1,13 @@
-# lorikeet_embed(TARGET NAME FOLDER) compiles the files under FOLDER into TARGET, as the function
-# lorikeet::embedded::NAME() of engine/core/embedded.hpp. The build runs this same file as a script.
+# lorikeet_embed(TARGET NAME FOLDER PATTERN) compiles the files under FOLDER that match PATTERN into TARGET, as the
+# function lorikeet::embedded::NAME() of engine/core/embedded.hpp. The build runs this same file as a script.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
-    function(lorikeet_embed target name folder)
-        file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+    function(lorikeet_embed target name folder pattern)
+        file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/${pattern})
         set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
         add_custom_command(
             OUTPUT ${output}
-            COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DFOLDER=${folder} -DOUTPUT=${output}
-                    -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DFOLDER=${folder} -DPATTERN=${pattern}
+                    -DOUTPUT=${output} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
             DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
             VERBATIM)
         target_sources(${target} PRIVATE ${output})
@@ -15,7 +15,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     return()
 endif()
 
-file(GLOB_RECURSE files RELATIVE ${FOLDER} ${FOLDER}/*)
+file(GLOB_RECURSE files RELATIVE ${FOLDER} ${FOLDER}/${PATTERN})
 set(entries "")
 foreach(file IN LISTS files)
     file(SIZE ${FOLDER}/${file} size)

@@ -13,13 +13,14 @@ lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms P
 lorikeet_layer(gpu PUBLIC lorikeet_core PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS}
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 target_precompile_headers(lorikeet_gpu PRIVATE <vulkan/vulkan_raii.hpp>)
-lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders)
+lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders *)
 
 lorikeet_layer(nn PUBLIC lorikeet_gpu PRIVATE OpenCV::imgproc PkgConfig::openblas onnx_proto)
 
 lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_nn PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
 target_include_directories(lorikeet_filters PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
-lorikeet_embed(lorikeet_filters presets ${PROJECT_SOURCE_DIR}/assets/presets)
+lorikeet_embed(lorikeet_filters presets ${PROJECT_SOURCE_DIR}/assets/presets *.json)
+lorikeet_embed(lorikeet_filters models ${PROJECT_SOURCE_DIR}/assets/models *.onnx)
 
 lorikeet_layer(render PUBLIC lorikeet_filters)
 
@@ -29,4 +30,6 @@ set(pixel_loops -ffinite-math-only -fno-signed-zeros $<$<AND:$<CXX_COMPILER_ID:G
 target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
 target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
 
-lorikeet_layer(jobs PUBLIC lorikeet_render nlohmann_json::nlohmann_json PRIVATE OpenCV::imgproc)
+lorikeet_layer(jobs PUBLIC lorikeet_render nlohmann_json::nlohmann_json
+    PRIVATE OpenCV::imgproc PkgConfig::curl PkgConfig::crypto)
+lorikeet_embed(lorikeet_jobs model_descriptions ${PROJECT_SOURCE_DIR}/assets/models *.json)

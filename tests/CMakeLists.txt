@@ -25,7 +25,9 @@ foreach(folder core io gpu nn filters render jobs cli)
     lorikeet_add_test(${folder} ${folder}_tests)
 endforeach()
 target_link_libraries(filters_tests PRIVATE OpenCV::imgproc PkgConfig::lcms)
+target_link_libraries(jobs_tests PRIVATE PkgConfig::httplib)
 add_dependencies(cli_tests lorikeet-cli)
+add_dependencies(jobs_tests lorikeet-cli)
 
 # The job queue and all that its threads share, compiled again for ThreadSanitizer. These take the place of the
 # libraries' own objects.

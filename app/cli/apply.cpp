@@ -25,7 +25,7 @@ jobs::BatchOptions batch_options(const ApplyArguments& arguments) {
         options.existing = arguments.overwrite ? jobs::Existing::overwrite : jobs::Existing::skip;
     }
     if (arguments.sort_by) {
-        options.sorter.emplace(filters::Step(filters::find_filter("model"), to_path(*arguments.sort_by)),
+        options.sorter.emplace(filters::Step(filters::find_filter("model"), model_file(*arguments.sort_by)),
                                arguments.labels ? std::optional(to_path(*arguments.labels)) : std::nullopt);
     }
     return options;

@@ -4,6 +4,7 @@
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/jobs/batch_list.hpp"
+#include "engine/jobs/model_store.hpp"
 
 #include <fmt/format.h>
 
@@ -40,7 +41,8 @@ void report(const std::string& input, const jobs::Classification& result, const 
 } // namespace
 
 ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common) {
-    filters::Step step(filters::find_filter("model"), to_path(arguments.model));
+    filters::Step step(filters::find_filter("model"),
+                       model_file(arguments.model.value_or(jobs::default_classifier().name)));
     step.set_typed(arguments.settings);
     const jobs::Classifier classifier(step,
                                       arguments.labels ? std::optional(to_path(*arguments.labels)) : std::nullopt);

@@ -60,7 +60,7 @@ struct BenchArguments {
 
 struct ClassifyArguments {
     std::vector<std::string> inputs;
-    std::string model;
+    std::optional<std::string> model;
     std::string settings;
     std::optional<std::string> labels;
     int top = 5;
@@ -77,6 +77,12 @@ struct InferArguments {
     bool overwrite = false;
 };
 
+struct ModelsArguments {
+    std::optional<std::string> download;
+    std::optional<std::string> remove;
+    std::string folder;
+};
+
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
 /// For run_bench(). Without files, it times the built-in networks.
@@ -86,6 +92,7 @@ ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::fi
 ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common);
 ExitStatus run_compare(const CompareArguments& arguments, const CommonArguments& common);
 ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& common);
+ExitStatus run_models(const ModelsArguments& arguments, const CommonArguments& common);
 ExitStatus run_filters(const CommonArguments& common);
 ExitStatus run_presets(const CommonArguments& common);
 ExitStatus run_devices(const CommonArguments& common);
@@ -93,6 +100,8 @@ ExitStatus run_devices(const CommonArguments& common);
 // Shared by the commands. They throw UsageError, or FileError for a file that a step names.
 
 filters::Recipe make_recipe(const RecipeArguments& arguments);
+/// Downloads it first, if need be.
+std::filesystem::path model_file(const std::string& name_or_file);
 render::Renderer make_renderer(const CommonArguments& common);
 /// Finds and opens the device in the background.
 jobs::FutureRenderer start_renderer(const CommonArguments& common);

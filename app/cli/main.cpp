@@ -15,6 +15,7 @@ struct Arguments {
     ClassifyArguments classify;
     CompareArguments compare;
     InferArguments infer;
+    ModelsArguments models;
 };
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* summary, CommonArguments& common) {
@@ -86,7 +87,8 @@ void add_bench(CLI::App& command, BenchArguments& bench) {
 
 void add_classify(CLI::App& command, ClassifyArguments& classify) {
     command.add_option("INPUT", classify.inputs, "Files, or folders to search")->required();
-    command.add_option("--model", classify.model, "An ONNX classifier")->type_name("FILE")->required();
+    command.add_option("--model", classify.model, "An ONNX classifier, or a name from 'models'; resnet18 unless given")
+        ->type_name("NAME|FILE");
     command.add_option("--settings", classify.settings, "As for the step 'model', such as range=255,color=bgr")
         ->type_name("KEY=VALUE,...");
     command.add_option("--labels", classify.labels, "A line for each class")->type_name("FILE");
@@ -104,6 +106,13 @@ void add_infer(CLI::App& command, InferArguments& infer) {
     command.add_flag("--overwrite", infer.overwrite, "Replace existing outputs, but never an input");
 }
 
+void add_models(CLI::App& command, ModelsArguments& models) {
+    command.add_option("--download", models.download, "Fetch one now, rather than at its first use")->type_name("NAME");
+    command.add_option("--remove", models.remove, "Delete one that was downloaded")->type_name("NAME");
+    command.add_option("--folder", models.folder, "Also list its ONNX files; LORIKEET_MODELS unless given")
+        ->type_name("DIR");
+}
+
 ExitStatus run(int argc, char** argv) {
     Arguments arguments;
     CommonArguments& common = arguments.common;
@@ -117,6 +126,7 @@ ExitStatus run(int argc, char** argv) {
     CLI::App& classify = add_command(app, "classify", "Say what photos show, by a network", common);
     CLI::App& compare = add_command(app, "compare", "Measure how two images differ", common);
     CLI::App& infer = add_command(app, "infer", "Run an ONNX model on tensors", common);
+    CLI::App& models = add_command(app, "models", "List, download and remove networks", common);
     const CLI::App& filters = add_command(app, "filters", "List the filters and their settings", common);
     const CLI::App& presets = add_command(app, "presets", "List the built-in presets", common);
     const CLI::App& devices = add_command(app, "devices", "List the CPU and the Vulkan devices", common);
@@ -125,6 +135,7 @@ ExitStatus run(int argc, char** argv) {
     add_classify(classify, arguments.classify);
     compare.add_option("IMAGE", arguments.compare.images, "Two images of one size")->expected(2)->required();
     add_infer(infer, arguments.infer);
+    add_models(models, arguments.models);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -157,6 +168,9 @@ ExitStatus run(int argc, char** argv) {
     }
     if (infer.parsed()) {
         return run_infer(arguments.infer, common);
+    }
+    if (models.parsed()) {
+        return run_models(arguments.models, common);
     }
     if (filters.parsed()) {
         return run_filters(common);

@@ -11,5 +11,7 @@ using Files = std::map<std::string_view, std::string_view>;
 
 const Files& shaders();
 const Files& presets();
+const Files& models();
+const Files& model_descriptions();
 
 } // namespace lorikeet::embedded

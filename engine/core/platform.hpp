@@ -88,6 +88,9 @@ std::optional<std::string> environment(const char* name);
 /// Where this user's disposable files go; empty if there is no such place.
 std::filesystem::path cache_folder();
 
+/// Where what this user has made or fetched is kept.
+std::filesystem::path data_folder();
+
 std::filesystem::path program_path();
 
 std::string processor_name();

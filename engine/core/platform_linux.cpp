@@ -166,6 +166,11 @@ std::filesystem::path cache_folder() {
     return {};
 }
 
+std::filesystem::path data_folder() {
+    return to_path(environment("XDG_DATA_HOME").value_or(environment("HOME").value_or(".") + "/.local/share")) /
+           "lorikeet";
+}
+
 std::filesystem::path program_path() {
     std::error_code no_proc;
     return std::filesystem::read_symlink("/proc/self/exe", no_proc);

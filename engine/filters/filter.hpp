@@ -75,7 +75,7 @@ struct Filter {
     bool has_threshold = false;
     /// In place of `build`, for a filter that is a network. It declares its own `mix`. Throws a UsageError if the
     /// settings do not suit the network.
-    nn::PictureJob (*network)(const Settings&, const Attachment&) = nullptr;
+    nn::PictureJob (*network)(const Settings&, const Attachment*) = nullptr;
 };
 
 /// Every filter, in the order of the reference page.

@@ -135,6 +135,9 @@ std::string to_text(const Value& value) {
 }
 
 Value parse_value(const Param& param, std::string_view text) {
+    if (param.may_be_automatic() && lower_case(text) == "auto") {
+        return automatic;
+    }
     Value value = std::string(text);
     text = trimmed(text);
     if (param.type == ParamType::number || param.type == ParamType::integer) {

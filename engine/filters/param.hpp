@@ -15,6 +15,9 @@ enum class ParamType : std::uint8_t { number, integer, boolean, choice, list, fi
 /// Numbers and integers are doubles; a choice and a file are text.
 using Value = std::variant<double, bool, std::string, std::vector<double>>;
 
+/// As both the least and the initial value of a number, it leaves the choice to the filter. It may be typed as `auto`.
+constexpr double automatic = -1;
+
 /// One setting of a filter. Controls, `-f` keys, presets and the reference page all come from this.
 struct Param {
     std::string name;
@@ -29,6 +32,7 @@ struct Param {
     std::string unit;
     std::vector<std::string> choices;
 
+    [[nodiscard]] bool may_be_automatic() const { return min == automatic && initial == Value(automatic); }
     bool operator==(const Param&) const = default;
 };
 

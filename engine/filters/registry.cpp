@@ -28,6 +28,7 @@ namespace lorikeet::filters {
     entry(convert_profile) \
     entry(blur) \
     entry(sharpen) \
+    entry(denoise) \
     entry(median) \
     entry(bilateral) \
     entry(edges) \
@@ -44,6 +45,7 @@ namespace lorikeet::filters {
     entry(kernel) \
     entry(model) \
     entry(resize) \
+    entry(upscale) \
     entry(crop) \
     entry(rotate) \
     entry(flip)

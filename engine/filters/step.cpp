@@ -155,7 +155,7 @@ void Step::set(const std::vector<std::pair<std::string, Value>>& changes) {
         about(*filter_, [&] { filter_->check(changed); });
     }
     if (filter_->network != nullptr) {
-        about(*filter_, [&] { filter_->network(changed, *attachment_); });
+        about(*filter_, [&] { filter_->network(changed, attachment_.get()); });
     }
     settings_ = std::move(changed);
 }
@@ -184,7 +184,7 @@ Step Step::carried_over_to(Step fresh) const {
 }
 
 std::optional<nn::PictureJob> Step::network() const {
-    return filter_->network != nullptr ? std::optional(filter_->network(settings_, *attachment_)) : std::nullopt;
+    return filter_->network != nullptr ? std::optional(filter_->network(settings_, attachment_.get())) : std::nullopt;
 }
 
 double Step::mix() const {

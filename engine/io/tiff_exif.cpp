@@ -140,9 +140,10 @@ bool holds_sensor_data(const platform::File& file) {
     constexpr std::uint32_t subdirectories = 330;
     constexpr std::uint32_t dng_version = 50'706;
     constexpr std::uint32_t color_filter_array = 32'803;
-    const std::uint32_t first = tiff.get(tiff.read(4, 4), 0, 4);
-    const bool is_preview_of_more = value_of(first, subfile_type) == 1 && value_of(first, subdirectories);
-    return value_of(first, dng_version) || value_of(first, photometric) == color_filter_array || is_preview_of_more;
+    const std::uint32_t directory = tiff.get(tiff.read(4, 4), 0, 4);
+    const bool is_preview_of_more = value_of(directory, subfile_type) == 1 && value_of(directory, subdirectories);
+    return value_of(directory, dng_version) || value_of(directory, photometric) == color_filter_array ||
+           is_preview_of_more;
 }
 
 } // namespace lorikeet::io

@@ -49,7 +49,7 @@ filters::Recipe color_chain() {
 std::vector<filters::Recipe> filter_suite() {
     std::vector<filters::Recipe> suite;
     for (const filters::Filter& filter : filters::registry()) {
-        if (filter.load == nullptr || filter.file_is_optional) {
+        if ((filter.load == nullptr || filter.file_is_optional) && filter.network == nullptr) {
             suite.push_back({filters::example_step(filter)});
         }
     }

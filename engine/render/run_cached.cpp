@@ -67,7 +67,9 @@ Run::Source Run::kept_output(const io::Picture& source, Steps through, const nn:
 
 Run::Source Run::kept_head(const Source& source, Steps head, double scale, const Source& given) {
     const Plan plan = plan_of(source, head, {scale, given.picture.pixels.size(), request_.optimise});
-    const Depth depth = head.empty() ? source.picture.pixels.depth() : Cache::depth_for(plan.size());
+    // The reduced photo crosses the bus for every frame. In 8 bits, though, the steps would magnify its rounding.
+    const Depth depth =
+        head.empty() ? std::max(source.picture.pixels.depth(), Depth::u16) : Cache::depth_for(plan.size());
     std::shared_ptr<Surface> kept = request_.cache->find(key_of(head, scale));
     if (!kept) {
         kept = request_.cache->add(key_of(head, scale),

@@ -45,10 +45,12 @@ void Run::run_network(const nn::PictureJob& job, const io::Picture& input, const
         const auto on_progress = [&](double share) {
             report_progress(request_.on_progress, networks_done_ + share, network_count_);
         };
+        nn::PictureJob levelled = job;
+        levelled.level = job.find_level ? job.find_level(input.pixels) : job.level;
         on_processor([&](const nn::Processor& processor) {
-            report = nn::run_on_picture(
-                devices_.networks(), processor,
-                {job, input.pixels, region, output, turn_, request_.stop, request_.gpu.overlap, on_progress, kept});
+            report = nn::run_on_picture(devices_.networks(), processor,
+                                        {levelled, input.pixels, region, output, turn_, request_.stop,
+                                         request_.gpu.overlap, on_progress, kept});
         });
     }
     result_.warnings.insert(result_.warnings.end(), report.warnings.begin(), report.warnings.end());

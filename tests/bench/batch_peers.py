@@ -62,7 +62,7 @@ class Bench:
         return output
 
     def speed(self) -> None:
-        photos = self.photos(12 * CORES, 4000, 3000)
+        photos = self.photos(max(48, 12 * CORES), 4000, 3000)
         files = sorted(photos.iterdir())
         hue = ["-modulate", "100,100,120", "-quality", "90", "-sampling-factor", "4:4:4"]
         ours, vips = [], []
@@ -71,7 +71,8 @@ class Bench:
             vips.append(run([self.programs / "lorikeet-vips-copy", self.fresh_output(), *files]))
         seconds = statistics.median(each.seconds for each in ours)
         peers = {"libvips, decoding and encoding only": statistics.median(each.seconds for each in vips)}
-        peers["mogrify"] = run(["mogrify", "-path", self.fresh_output(), *hue, *files]).seconds
+        # It takes one file after the other, so a few tell its rate.
+        peers["mogrify"] = run(["mogrify", "-path", self.fresh_output(), *hue, *files[:8]]).seconds * len(files) / 8
         lines = [json.loads(line) for line in ours[-1].output.splitlines()]
         print(f"{len(files)} files of {files[0].stat().st_size / 1e6:.1f} MB, {CORES} cores, {lines[0]['device']}")
         print(f"Lorikeet: {seconds:.2f} s, peak {ours[-1].peak_mb:.0f} MB")

@@ -10,7 +10,7 @@ using testing::HasSubstr;
 /// Writes a little-endian TIFF from its leaves up, so that every offset is known when it is needed.
 class TiffWriter {
 public:
-    enum Type : std::uint16_t { byte = 1, ascii = 2, word = 3, number = 4, fraction = 5, signed_fraction = 10 };
+    enum Type : std::uint8_t { byte = 1, ascii = 2, word = 3, number = 4, fraction = 5, signed_fraction = 10 };
     struct Tag {
         std::uint16_t id;
         Type type;

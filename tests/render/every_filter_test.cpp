@@ -165,7 +165,10 @@ TEST_P(EveryFilter, HasAnExampleThatShowsAlsoInAPreview) {
 std::vector<std::string> filter_names() {
     std::vector<std::string> names;
     for (const Filter& filter : filters::registry()) {
-        names.emplace_back(filter.name);
+        // `model` stands for the bundled networks, which take far longer and have tests of their own.
+        if (filter.network == nullptr || filter.load != nullptr) {
+            names.emplace_back(filter.name);
+        }
     }
     return names;
 }

@@ -135,7 +135,7 @@ TEST_F(Timing, SortsASuiteByNumber) {
     auto& table = find<QTreeWidget>("suite-table");
     ASSERT_TRUE(eventually([&] { return table.topLevelItemCount() >= 7; }));
     click("start-timing");
-    QHeaderView& header = *table.header();
+    const QHeaderView& header = *table.header();
     QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(1) + 20, 5});
     std::vector<double> times(table.topLevelItemCount());
     for (int i = 0; i < std::ssize(times); ++i) {

@@ -1,6 +1,7 @@
 #include "ui/batch/batch_form.hpp"
 
 #include "engine/filters/preset.hpp"
+#include "engine/jobs/model_store.hpp"
 #include "ui/dialogs/export_dialog.hpp"
 #include "ui/dialogs/file_dialogs.hpp"
 #include "ui/widgets.hpp"
@@ -83,6 +84,7 @@ void BatchForm::fill_choices() {
     existing_->addItem(tr("Fail"), "fail");
     existing_->addItem(tr("Replace"), "overwrite");
     sorter_->addItem(tr("No"), "");
+    sorter_->addItem(tr("By subject"), to_qt(jobs::default_classifier().name));
     sorter_->addItem(tr("By a classifier…"), ask_entry);
     quality_->setRange(1, 100);
     metadata_->setObjectName("batch-metadata");

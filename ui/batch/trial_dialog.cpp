@@ -44,7 +44,7 @@ TrialDialog::TrialDialog(const Trial& trial, QWidget* parent) : QDialog(parent) 
         grid->addWidget(make_picture(sample.before, "before", tr("Before")), 0, place);
         grid->addWidget(make_picture(sample.after, "after", tr("After")), 1, place);
         QLabel* const words = make_hint(caption(sample));
-        words->setFixedWidth(cell.width());
+        words->setFixedSize(cell.width(), words->heightForWidth(cell.width()));
         words->setAlignment(Qt::AlignHCenter | Qt::AlignTop);
         grid->addWidget(words, 2, place++);
     }

@@ -2,6 +2,7 @@
 
 #include "engine/filters/preset.hpp"
 #include "engine/jobs/batch_tally.hpp"
+#include "engine/jobs/model_store.hpp"
 #include "ui/document/thumbnails.hpp"
 #include "ui/qt_text.hpp"
 
@@ -10,7 +11,6 @@
 #include <QTemporaryDir>
 
 namespace lorikeet::ui {
-namespace fs = std::filesystem;
 
 filters::Recipe BatchOrder::recipe() const {
     if (const auto* const preset = std::get_if<QString>(&steps)) {
@@ -34,7 +34,13 @@ jobs::BatchOptions BatchOrder::options() const {
         filters::append(result.recipe, filters::Step::parse("convert-profile:to=srgb"));
     }
     if (!settings.sort_by.isEmpty()) {
-        result.sorter.emplace(filters::Step(filters::find_filter("model"), as_path(settings.sort_by)));
+        const jobs::ModelEntry model = jobs::ModelStore().find_file(settings.sort_by.toStdString());
+        if (!model.is_ready) {
+            throw Error(QObject::tr("Sorting needs the network %1. Download it under Steps > Networks.")
+                            .arg(settings.sort_by)
+                            .toStdString());
+        }
+        result.sorter.emplace(filters::Step(filters::find_filter("model"), model.file));
     }
     return result;
 }

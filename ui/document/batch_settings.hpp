@@ -16,7 +16,7 @@ struct BatchSettings {
     QString strip = "nothing";
     /// `skip`, `fail` or `overwrite`.
     QString existing = "skip";
-    /// A classifier's file, or empty.
+    /// A classifier's name or file, or empty.
     QString sort_by;
     bool watch = false;
 

@@ -63,9 +63,9 @@ void Layer::show(const Scene& scene, const Viewport& viewport, bool runs_network
                order_->runs_networks == runs_networks) {
         return;
     }
-    order_ = {scene, scale, frame, runs_networks};
+    const Order order = order_.emplace(Order{scene, scale, frame, runs_networks});
     Q_EMIT requested();
-    rendering_.submit([this, order = *order_](const std::stop_token& stop) {
+    rendering_.submit([this, order](const std::stop_token& stop) {
         fulfil(order, stop);
         return nullptr;
     });
@@ -138,16 +138,17 @@ void Layer::deliver(const Order& order, const render::Rendered& made, std::optio
                     const std::stop_token& stop) {
     Frame frame = order.frame;
     frame.image = to_qimage(made.picture, order.scene.display);
-    rendering_.post(stop, [this, frame, progress, scene = order.scene, outcome = render::Outcome(made)] {
-        frame_ = frame;
-        if (frame.is_whole() && !progress && order_ && order_->scene.looks_like(scene)) {
-            backdrop_ = frame;
-        }
-        network_progress_ = progress;
-        Q_EMIT rendered(outcome.wall_ms);
-        Q_EMIT frame_changed();
-        warn(outcome.warnings);
-    });
+    rendering_.post(stop,
+                    [this, frame, progress, scene = order.scene, outcome = static_cast<const render::Outcome&>(made)] {
+                        frame_ = frame;
+                        if (frame.is_whole() && !progress && order_ && order_->scene.looks_like(scene)) {
+                            backdrop_ = frame;
+                        }
+                        network_progress_ = progress;
+                        Q_EMIT rendered(outcome.wall_ms);
+                        Q_EMIT frame_changed();
+                        warn(outcome.warnings);
+                    });
     if (counts_levels_ && order.scene.compared_with.empty()) {
         rendering_.post(stop, [this, counts = order.scene.histogram(made.picture.pixels, frame.is_whole(), stop)] {
             histogram_ = counts;

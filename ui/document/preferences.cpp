@@ -21,6 +21,7 @@ void for_each_key(auto& preferences, auto action) {
     action("export/quality", preferences.export_quality);
     action("export/strip", preferences.export_strip);
     action("timing/automatic", preferences.time_automatically);
+    action("files/models", preferences.models_folder);
     action("files/max_megapixels", preferences.max_megapixels);
     for_each_batch_setting(preferences.batch,
                            [&](const char* key, auto& value) { action(QString("batch/") + key, value); });

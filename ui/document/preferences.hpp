@@ -32,6 +32,8 @@ struct Preferences {
     /// `nothing`, `gps` or `everything`.
     QString export_strip = "nothing";
     bool time_automatically = true;
+    /// Of the user's own networks.
+    QString models_folder;
     BatchSettings batch;
     int max_megapixels = usual_megapixel_limit;
     QByteArray geometry;

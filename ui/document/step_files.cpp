@@ -5,7 +5,6 @@
 #include "ui/qt_text.hpp"
 
 #include <QFile>
-#include <QStandardPaths>
 #include <fmt/format.h>
 
 namespace lorikeet::ui {
@@ -96,8 +95,7 @@ void StepFiles::change_file(const std::string& id, const fs::path& file) {
 }
 
 void StepFiles::new_kernel() {
-    const fs::path folder =
-        as_path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "lorikeet" / "kernels";
+    const fs::path folder = platform::data_folder() / "kernels";
     reading_.append([this, folder](const std::stop_token&) {
         fs::path file;
         for (int count = 1; file.empty() || fs::exists(file); ++count) {

@@ -1,5 +1,6 @@
 #include "engine/filters/preset.hpp"
 #include "ui/dialogs/file_dialogs.hpp"
+#include "ui/dialogs/models_dialog.hpp"
 #include "ui/menus/menus.hpp"
 #include "ui/panels/gallery_panel.hpp"
 #include "ui/widgets.hpp"
@@ -37,6 +38,13 @@ void fill_steps_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Gal
     add_action(menu, "find-filter", QObject::tr("&Find a Filter"), find, QKeySequence::Find);
     add_filters(menu, gallery);
     add_action(menu, "new-kernel", QObject::tr("New &Kernel"), [&] { workspace.step_files.new_kernel(); });
+    menu.addSeparator();
+    add_action(menu, "classify", QObject::tr("&What Is in the Photo?"), [&] {
+        const jobs::ModelEntry model = jobs::default_classifier();
+        model.is_ready ? workspace.step_files.add(model.file)
+                       : (new ModelsDialog(workspace, &window, model.name))->open();
+    });
+    add_action(menu, "networks", QObject::tr("&Networks…"), [&] { (new ModelsDialog(workspace, &window))->open(); });
     menu.addSeparator();
     QMenu* const looks = menu.addMenu(QObject::tr("Replace with a L&ook"));
     for (const filters::Preset& preset : filters::built_in_presets()) {

@@ -25,14 +25,15 @@ void add_zooms(QMenu& menu, Preview& preview, Canvas& canvas) {
 }
 
 void add_comparisons(QMenu& menu, Preview& preview) {
-    const auto add_switch = [&](const QString& name, const QString& text, QKeySequence shortcut,
+    const auto add_switch = [&](const QString& name, const QString& text, const QKeySequence& shortcut,
                                 const std::function<bool()>& is_on, const std::function<void(bool)>& set) {
         QAction* const action = add_action(menu, name, text, [=] { set(!is_on()); }, shortcut);
         action->setCheckable(true);
         action->setIcon(icon(name));
         QObject::connect(&preview, &Preview::changed, action, [=] { action->setChecked(is_on()); });
     };
-    const auto add_comparison = [&](const QString& name, const QString& text, QKeySequence shortcut, Comparison kind) {
+    const auto add_comparison = [&](const QString& name, const QString& text, const QKeySequence& shortcut,
+                                    Comparison kind) {
         add_switch(
             name, text, shortcut, [&preview, kind] { return preview.comparison() == kind; },
             [&preview, kind](bool on) { preview.set_comparison(on ? kind : Comparison::off); });

@@ -11,6 +11,9 @@ NumberField::NumberField(filters::Param param) : param_(std::move(param)) {
     if (!param_.unit.empty() && param_.unit != filters::ratio_unit) {
         setSuffix((param_.unit == "°" ? "" : " ") + to_qt(param_.unit));
     }
+    if (param_.may_be_automatic()) {
+        setSpecialValueText(QCoreApplication::translate("NumberField", "Auto"));
+    }
     setKeyboardTracking(false);
     setAlignment(Qt::AlignRight);
 }

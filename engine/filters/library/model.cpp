@@ -88,8 +88,8 @@ void check_fit(const nn::PictureJob& job) {
     }
 }
 
-nn::PictureJob network(const Settings& settings, const Attachment& attachment) {
-    const auto& file = dynamic_cast<const ModelFile&>(attachment);
+nn::PictureJob network(const Settings& settings, const Attachment* attachment) {
+    const auto& file = dynamic_cast<const ModelFile&>(*attachment);
     const nn::Anatomy& anatomy = file.network->anatomy();
     const auto given = [&](const char* name, int least) {
         return settings.integer(name) >= least ? std::optional(settings.integer(name)) : std::nullopt;

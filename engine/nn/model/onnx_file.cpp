@@ -153,18 +153,22 @@ private:
 };
 
 template <class Proto>
+Proto parse_message(std::string_view bytes, std::string_view what) {
+    if (bytes.starts_with("version https://git-lfs")) {
+        throw Error("is only a Git LFS pointer; fetch the file itself with 'git lfs pull'");
+    }
+    Proto message;
+    if (bytes.size() > INT_MAX || !message.ParseFromArray(bytes.data(), int(bytes.size()))) {
+        throw Error(fmt::format("is not an ONNX {}, or is cut short", what));
+    }
+    return message;
+}
+
+template <class Proto>
 auto read_message(const fs::path& file, std::string_view what) {
     const platform::Mapping mapping = map_input(file);
-    const std::string_view bytes = mapping.bytes();
     try {
-        if (bytes.starts_with("version https://git-lfs")) {
-            throw Error("is only a Git LFS pointer; fetch the file itself with 'git lfs pull'");
-        }
-        Proto message;
-        if (bytes.size() > INT_MAX || !message.ParseFromArray(bytes.data(), int(bytes.size()))) {
-            throw Error(fmt::format("is not an ONNX {}, or is cut short", what));
-        }
-        return Reader(file).read(message);
+        return Reader(file).read(parse_message<Proto>(mapping.bytes(), what));
     } catch (const Error& error) {
         throw FileError(file, error.what());
     }
@@ -174,6 +178,10 @@ auto read_message(const fs::path& file, std::string_view what) {
 
 Graph read_onnx(const fs::path& file) {
     return read_message<onnx::ModelProto>(file, "model");
+}
+
+Graph parse_onnx(std::string_view bytes) {
+    return Reader(platform::program_path()).read(parse_message<onnx::ModelProto>(bytes, "model"));
 }
 
 Tensor read_onnx_tensor(const fs::path& file) {

@@ -7,6 +7,9 @@ namespace lorikeet::nn {
 /// Only parses: the graph may still be cyclic, or use any operator. Throws FileError.
 Graph read_onnx(const std::filesystem::path& file);
 
+/// From memory, with all of its weights inside. Throws an Error.
+Graph parse_onnx(std::string_view bytes);
+
 /// A tensor in a .pb file, which is how ONNX models come with test data. Throws FileError.
 Tensor read_onnx_tensor(const std::filesystem::path& file);
 

@@ -64,10 +64,13 @@ private:
         b_.set_name("pixels in");
         const Value ordered =
             job_.color == Color::bgr ? channels(x, 2, 3, -1) : with_channels(x, job_.anatomy().input_channels);
-        const Value output = job_.network->lower(b_, affine(ordered, [&](std::size_t c) {
-                                                     return std::array{job_.range / job_.deviation.at(c),
-                                                                       -job_.mean.at(c) / job_.deviation.at(c)};
-                                                 }));
+        const Value output = job_.network->lower(b_,
+                                                 affine(ordered,
+                                                        [&](std::size_t c) {
+                                                            return std::array{job_.range / job_.deviation.at(c),
+                                                                              -job_.mean.at(c) / job_.deviation.at(c)};
+                                                        }),
+                                                 job_.level);
         b_.set_name("pixels out");
         return output;
     }
@@ -180,10 +183,11 @@ Program picture_program(const PictureJob& job, const PictureFormat& format) {
 }
 
 std::string variant_of(const PictureJob& job, const PictureFormat& format) {
-    return fmt::format("picture {} {} {} {} {} {} {}; {}x{} {} {} {}", int(job.color), int(job.meaning), job.range,
+    return fmt::format("picture {} {} {} {} {} {} {} {}; {}x{} {} {} {}", int(job.color), int(job.meaning), job.range,
                        fmt::join(job.mean, ","), fmt::join(job.deviation, ","),
-                       fmt::join(job.output_range.value_or(std::array{0.0, 0.0}), ","), job.mix, format.size.width,
-                       format.size.height, int(format.depth), format.opaque, int(format.output_depth));
+                       fmt::join(job.output_range.value_or(std::array{0.0, 0.0}), ","), job.mix, job.level,
+                       format.size.width, format.size.height, int(format.depth), format.opaque,
+                       int(format.output_depth));
 }
 
 } // namespace lorikeet::nn

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/core/image.hpp"
 #include "engine/nn/picture/picture_model.hpp"
+
+#include <functional>
 
 namespace lorikeet::nn {
 
@@ -25,6 +28,9 @@ struct PictureJob {
     /// Black and white in the output. Without it, a picture is as the input is, and a mask goes from 0 to 1.
     std::optional<std::array<double, 2>> output_range;
     double mix = 1;
+    /// For a network that takes a level. A renderer sets it by `find_level`, from the step's whole input.
+    double level = 0;
+    std::function<double(const Image&)> find_level;
 
     /// Each is chosen for the network unless given: the side of the part that a tile makes, what a tile sees around
     /// that, and the side to which the whole picture is resized if the network is shown that.

@@ -31,9 +31,14 @@ Shape standard_shape(const Shape& shape, std::string_view layout) {
     return in_layout({.shape = shape, .strides = shape}, layout, standard_layout).shape;
 }
 
-Value lower_in_own_layout(const Model& model, const Anatomy& anatomy, Builder& builder, const Value& picture) {
-    const Value input{in_layout(picture, standard_layout, anatomy.input_layout), model.graph().inputs.front().kind};
-    return {model.lower(builder, {&input, 1}, 1).front()};
+Value lower_in_own_layout(const Model& model, const Anatomy& anatomy, Builder& builder, const Value& picture,
+                          double level) {
+    std::vector inputs{
+        Value{in_layout(picture, standard_layout, anatomy.input_layout), model.graph().inputs.front().kind}};
+    if (model.graph().inputs.size() == 2) {
+        inputs.push_back(builder.constant(Tensor::of_reals({1}, {float(level)})));
+    }
+    return {model.lower(builder, inputs, 1).front()};
 }
 
 std::string find_output_layout(const Shape& shape, const std::string& input_layout) {
@@ -85,7 +90,7 @@ private:
     [[nodiscard]] Trial attempt(Size size) const {
         Trial trial;
         trial.input = trial.builder.input({1, anatomy_.input_channels, size.height, size.width});
-        trial.output = lower_in_own_layout(model_, anatomy_, trial.builder, trial.input);
+        trial.output = lower_in_own_layout(model_, anatomy_, trial.builder, trial.input, 1);
         return trial;
     }
 
@@ -209,9 +214,9 @@ std::vector<Anatomy> guess_inputs(const Shape& declared) {
     return guesses;
 }
 
-Anatomy examine(const Model& model) {
+Anatomy examine(const Model& model, Inputs expected) {
     const std::vector<Input>& inputs = model.graph().inputs;
-    if (inputs.size() != 1) {
+    if (inputs.size() != (expected == Inputs::picture ? 1 : 2)) {
         throw Error(fmt::format("it has {} inputs, and a step gives it just the picture", inputs.size()));
     }
     const Shape declared = inputs.front().shape.value_or(Shape(4, -1));
@@ -230,10 +235,11 @@ Anatomy examine(const Model& model) {
 
 } // namespace
 
-PictureModel::PictureModel(std::shared_ptr<const Model> model) : model_(std::move(model)), anatomy_(examine(*model_)) {}
+PictureModel::PictureModel(std::shared_ptr<const Model> model, Inputs inputs)
+    : model_(std::move(model)), anatomy_(examine(*model_, inputs)) {}
 
-Value PictureModel::lower(Builder& builder, const Value& picture) const {
-    const Value output = lower_in_own_layout(*model_, anatomy_, builder, picture);
+Value PictureModel::lower(Builder& builder, const Value& picture, double level) const {
+    const Value output = lower_in_own_layout(*model_, anatomy_, builder, picture, level);
     if (anatomy_.classifies()) {
         return builder.reshape(output, {1, output.count(), 1, 1});
     }

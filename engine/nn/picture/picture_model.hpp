@@ -36,17 +36,20 @@ struct Anatomy {
     [[nodiscard]] bool classifies() const { return output_layout.empty(); }
 };
 
-/// A model whose one input is a picture.
+/// A level is one number, such as how much noise there is.
+enum class Inputs : std::uint8_t { picture, picture_and_level };
+
+/// A model whose first input is a picture.
 class PictureModel {
 public:
     /// Throws an Error that says why it is no such model.
-    explicit PictureModel(std::shared_ptr<const Model> model);
+    explicit PictureModel(std::shared_ptr<const Model> model, Inputs inputs = Inputs::picture);
 
     [[nodiscard]] const std::shared_ptr<const Model>& model() const { return model_; }
     [[nodiscard]] const Anatomy& anatomy() const { return anatomy_; }
 
     /// The model's first output. Both are 1 x C x H x W whatever the model's own layout; scores are 1 x C x 1 x 1.
-    Value lower(Builder& builder, const Value& picture) const;
+    Value lower(Builder& builder, const Value& picture, double level) const;
     /// In the model's own layout.
     [[nodiscard]] Shape input_shape(Size size) const;
 

@@ -1,0 +1,44 @@
+"""Writes trained weights as ONNX, stored in fp16.
+
+Usage: python3 export.py denoise|upscale-2|upscale-4 weights.pt model.onnx
+"""
+
+import io
+import sys
+
+import architectures
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+
+
+def export(name: str, weights: str) -> onnx.ModelProto:
+    network = architectures.make(name)
+    network.load_state_dict(torch.load(weights))
+    inputs = {"image": torch.rand(1, 3, 64, 64)} | ({"sigma": torch.tensor([25.0])} if name == "denoise" else {})
+    file = io.BytesIO()
+    torch.onnx.export(
+        network.eval(),
+        tuple(inputs.values()),
+        file,
+        input_names=list(inputs),
+        output_names=["result"],
+        dynamic_axes={"image": {2: "height", 3: "width"}, "result": {2: "result_height", 3: "result_width"}},
+        opset_version=13,
+        dynamo=False,
+    )
+    model = onnx.load_from_string(file.getvalue())
+    for stored in model.graph.initializer:
+        if stored.data_type == onnx.TensorProto.FLOAT:
+            full = stored.name
+            stored.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(stored).astype(np.float16), f"{full}.fp16"))
+            model.graph.node.insert(0, helper.make_node("Cast", [stored.name], [full], to=onnx.TensorProto.FLOAT))
+    onnx.checker.check_model(model)
+    return model
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 4:
+        sys.exit(__doc__)
+    onnx.save(export(sys.argv[1], sys.argv[2]), sys.argv[3])

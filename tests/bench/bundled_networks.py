@@ -1,0 +1,86 @@
+"""Measures the bundled networks through the command line: their PSNR on Kodak24 and Set5, or their speed.
+
+Usage: python3 tests/bench/bundled_networks.py path/to/lorikeet-cli EVAL_FOLDER|gpu|cpu [options of lorikeet-cli]
+
+It needs NumPy and Pillow.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Pixels = NDArray[np.float64]
+
+
+def cli(*arguments: str | Path) -> str:
+    return subprocess.run([sys.argv[1], *arguments, *sys.argv[3:]], check=True, capture_output=True, text=True).stdout
+
+
+def read(file: Path) -> Pixels:
+    return np.asarray(Image.open(file).convert("RGB"), dtype=np.float64)
+
+
+def psnr(a: Pixels, b: Pixels) -> float:
+    return float(10 * np.log10(255**2 / max(np.mean((a - b) ** 2), 1e-6)))
+
+
+def luma(pixels: Pixels, border: int) -> Pixels:
+    result: Pixels = np.round(16 + pixels @ np.array([65.481, 128.553, 24.966]) / 255)
+    return result[border:-border, border:-border]
+
+
+def processed(files: list[Path], step: str) -> list[Pixels]:
+    with tempfile.TemporaryDirectory() as folder:
+        cli("apply", *files, "-o", folder, "-f", step)
+        return [read(Path(folder, file.name)) for file in files]
+
+
+def report(name: str, values: list[float]) -> None:
+    print(f"{name}: {np.mean(values):.2f} dB; the worst of {len(values)} has {min(values):.2f}", flush=True)
+
+
+def denoising(kodak: Path) -> None:
+    files = sorted(kodak.glob("*.png"))
+    clean = [read(file) for file in files]
+    random = np.random.default_rng(0)
+    with tempfile.TemporaryDirectory() as folder:
+        noisy = [Path(folder, file.name) for file in files]
+        for pixels, file in zip(clean, noisy, strict=True):
+            spoilt = np.clip(np.round(pixels + random.normal(0, 25, pixels.shape)), 0, 255)
+            Image.fromarray(spoilt.astype(np.uint8)).save(file, compress_level=1)
+        for step in ("denoise:sigma=25", "denoise"):
+            report(f"Kodak24, sigma 25, {step}", list(map(psnr, processed(noisy, step), clean)))
+    report("Kodak24, clean, denoise", list(map(psnr, processed(files, "denoise"), clean)))
+
+
+def upscaling(set5: Path) -> None:
+    for scale in (2, 4):
+        files = sorted(set5.glob(f"x{scale}/*_LR.png"))
+        wanted = [luma(read(file.with_name(file.name.replace("LR", "HR"))), scale) for file in files]
+        for step in (f"upscale:scale={scale}", f"resize:scale={scale},method=cubic"):
+            report(f"Set5, {step}", list(map(psnr, [luma(made, scale) for made in processed(files, step)], wanted)))
+
+
+def speed(device: str) -> None:
+    steps = ("denoise", "upscale:scale=2", "upscale:scale=4")
+    sizes = ("6000x4000", "4000x3000", "4000x3000") if device == "gpu" else ("1000x1000",) * 3
+    for step, size in zip(steps, sizes, strict=True):
+        only = ["--no-cpu"] if device == "gpu" else []
+        row = json.loads(cli("bench", "-f", step, "--size", size, "--device", device, "--json", *only))["rows"][0]
+        print(step, size, {key: row[key] for key in ("cpu_ms", "gpu_ms", "end_to_end_ms") if row[key]}, flush=True)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    if sys.argv[2] in ("cpu", "gpu"):
+        speed(sys.argv[2])
+    else:
+        upscaling(Path(sys.argv[2], "Set5"))
+        denoising(Path(sys.argv[2], "Kodak24"))
