@@ -13,6 +13,10 @@ lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms P
 lorikeet_layer(gpu PUBLIC lorikeet_core PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS}
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 target_precompile_headers(lorikeet_gpu PRIVATE <vulkan/vulkan_raii.hpp>)
+# glslang is built without the type information that this check needs.
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=.*undefined")
+    set_source_files_properties(gpu/compiler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
 lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders *)
 
 lorikeet_layer(nn PUBLIC lorikeet_gpu PRIVATE OpenCV::imgproc PkgConfig::openblas onnx_proto)

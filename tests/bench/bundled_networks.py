@@ -10,12 +10,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Pixels = NDArray[np.float64]
+Pixels: TypeAlias = NDArray[np.float64]
 
 
 def cli(*arguments: str | Path) -> str:

@@ -162,7 +162,7 @@ void BatchQueue::start() {
 
 void BatchQueue::end_run() {
     const jobs::BatchTally tally = std::exchange(run_, nullptr)->tally();
-    if (model_.unfinished() == 0) {
+    if (model_.unfinished() == 0 || model_.count(State::done) == 0) {
         steps_used_.reset();
     }
     Q_EMIT state_changed();

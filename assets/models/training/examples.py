@@ -28,7 +28,7 @@ def cut_squares(photos: list[Image.Image], side: int, count: int, device: str) -
     factors = (2, 2.5, 3.2, 4, 5.5)
     wanted = [(photo, f) for photo in photos for f in factors if min(photo.size) / f > side]
     with ThreadPoolExecutor() as pool:
-        pictures = list(pool.map(lambda pair: reduced(*pair, device), wanted))
+        pictures = list(pool.map(lambda pair: reduced(pair[0], pair[1], device), wanted))
     stride = side // 4
     cut = [p.unfold(1, side, stride).unfold(2, side, stride).flatten(1, 2).transpose(0, 1).half() for p in pictures]
     detail = [(c.diff(dim=2).abs() + c.diff(dim=3).abs().transpose(2, 3)).mean((1, 2, 3)).float() for c in cut]
