@@ -19,7 +19,8 @@ struct Transfer {
     static std::size_t write(const char* data, std::size_t /*one*/, std::size_t size, void* self) noexcept {
         Transfer& transfer = *static_cast<Transfer*>(self);
         try {
-            if ((transfer.received += size) > transfer.wanted.bytes) {
+            transfer.received += size;
+            if (transfer.received > transfer.wanted.bytes) {
                 throw Error("the server sent more than the file that was expected");
             }
             transfer.file.write({data, size});

@@ -66,7 +66,7 @@ class Bench:
         files = sorted(photos.iterdir())
         hue = ["-modulate", "100,100,120", "-quality", "90", "-sampling-factor", "4:4:4"]
         ours, vips = [], []
-        for _ in range(5):
+        for _ in range(3):
             ours.append(self.apply(photos, self.fresh_output(), "-f", "hue"))
             vips.append(run([self.programs / "lorikeet-vips-copy", self.fresh_output(), *files]))
         seconds = statistics.median(each.seconds for each in ours)

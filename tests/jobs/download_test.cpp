@@ -1,6 +1,7 @@
 #include "engine/jobs/model_store.hpp"
 #include "tests/support/files.hpp"
 
+#include <fmt/format.h>
 #include <httplib.h>
 
 namespace lorikeet::test {
@@ -36,7 +37,7 @@ protected:
         }
     }
 
-    ~Download() override { shut_down(); }
+    void TearDown() override { shut_down(); }
 
     void shut_down() {
         server_.stop();

@@ -55,7 +55,7 @@ class Upscaler(nn.Module):
     def __init__(self, scale: int) -> None:
         super().__init__()
         self.scale = scale
-        self.body = nn.Sequential(nn.Conv2d(3, WIDTH, 3, padding=1), blocks(4 + scale // 2), to_pixels(scale))
+        self.body = nn.Sequential(nn.Conv2d(3, WIDTH, 3, padding=1), blocks(3 * scale // 2), to_pixels(scale))
 
     def forward(self, image: Tensor) -> Tensor:
         return functional.interpolate(image, scale_factor=self.scale) + self.body((image - 0.5) * 4) / 4
