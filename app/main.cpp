@@ -1,3 +1,5 @@
+#include "engine/core/version.hpp"
+#include "engine/io/libraries.hpp"
 #include "ui/main_window.hpp"
 #include "ui/qt_text.hpp"
 #include "ui/theme.hpp"
@@ -22,10 +24,12 @@ void install_translation(const QString& name, const QString& folder) {
 
 int main(int argc, char** argv) {
     using namespace lorikeet;
+    io::use_bundled_plugins();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("lorikeet");
     QApplication::setApplicationDisplayName("Lorikeet");
-    QApplication::setApplicationVersion(LORIKEET_VERSION);
+    QApplication::setApplicationVersion(ui::to_qt(version()));
+    QApplication::setDesktopFileName("org.lorikeet.Lorikeet");
     install_translation("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
     install_translation("lorikeet", QApplication::applicationDirPath() + "/../share/lorikeet/translations");
 

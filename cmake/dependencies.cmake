@@ -8,8 +8,13 @@ find_package(VulkanHeaders REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 find_package(Protobuf REQUIRED) # ONNX needs it, but does not look for it.
 find_package(ONNX CONFIG REQUIRED)
+if(NOT TARGET ONNX::onnx_proto) # Older versions have no namespace.
+    add_library(ONNX::onnx_proto ALIAS onnx_proto)
+endif()
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
+# Without this, libvips may define Rect and other everyday words as macros.
+target_compile_definitions(PkgConfig::vips INTERFACE VIPS_DISABLE_COMPAT)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(raw REQUIRED IMPORTED_TARGET libraw_r)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
@@ -26,7 +31,9 @@ target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE}
 
 if(LORIKEET_WINDOW)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Test)
-    pkg_check_modules(xcb IMPORTED_TARGET xcb)
+    if(NOT WIN32)
+        pkg_check_modules(xcb IMPORTED_TARGET xcb)
+    endif()
 endif()
 if(LORIKEET_TESTS)
     find_package(GTest REQUIRED)

@@ -1,12 +1,21 @@
+if(WIN32)
+    set(other_system linux)
+else()
+    set(other_system windows)
+endif()
+
 # One library a folder. Each links only the folders that it may include, so a wrong include does not link.
 function(lorikeet_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "_${other_system}\\.cpp$")
     add_library(lorikeet_${name} STATIC ${sources})
     target_link_libraries(lorikeet_${name} ${ARGN})
     target_precompile_headers(lorikeet_${name} PRIVATE ${LORIKEET_COMMON_HEADERS})
 endfunction()
 
 lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc)
+set_source_files_properties(core/version.cpp PROPERTIES
+    COMPILE_DEFINITIONS LORIKEET_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
 lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::jxl PkgConfig::raw)
 
@@ -19,7 +28,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=.*undefined")
 endif()
 lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders *)
 
-lorikeet_layer(nn PUBLIC lorikeet_gpu PRIVATE OpenCV::imgproc PkgConfig::openblas onnx_proto)
+lorikeet_layer(nn PUBLIC lorikeet_gpu PRIVATE OpenCV::imgproc PkgConfig::openblas ONNX::onnx_proto)
 
 lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_nn PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
 target_include_directories(lorikeet_filters PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
@@ -35,5 +44,5 @@ target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
 target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
 
 lorikeet_layer(jobs PUBLIC lorikeet_render nlohmann_json::nlohmann_json
-    PRIVATE OpenCV::imgproc PkgConfig::curl PkgConfig::crypto)
+    PRIVATE OpenCV::imgproc PkgConfig::openblas PkgConfig::curl PkgConfig::crypto)
 lorikeet_embed(lorikeet_jobs model_descriptions ${PROJECT_SOURCE_DIR}/assets/models *.json)

@@ -4,7 +4,7 @@ set(test_headers ${LORIKEET_COMMON_HEADERS} <gmock/gmock.h>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC lorikeet_jobs GTest::gmock onnx_proto)
+target_link_libraries(test_support PUBLIC lorikeet_jobs GTest::gmock ONNX::onnx_proto)
 set_source_files_properties(support/files.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
     LORIKEET_CLI="$<TARGET_FILE:lorikeet-cli>" LORIKEET_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -28,6 +28,8 @@ target_link_libraries(filters_tests PRIVATE OpenCV::imgproc PkgConfig::lcms)
 target_link_libraries(jobs_tests PRIVATE PkgConfig::httplib)
 add_dependencies(cli_tests lorikeet-cli)
 add_dependencies(jobs_tests lorikeet-cli)
+
+lorikeet_add_test(install ${CMAKE_CURRENT_SOURCE_DIR}/installer/install_test ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 
 # The job queue and all that its threads share, compiled again for ThreadSanitizer. These take the place of the
 # libraries' own objects.

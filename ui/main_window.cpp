@@ -118,7 +118,7 @@ void MainWindow::make_menus() {
     QMenu* const devices = menuBar()->addMenu(tr("&Device"));
     devices->setObjectName("device-menu");
     fill_device_menu(*devices, workspace_.document.device());
-    fill_help_menu(*menuBar()->addMenu(tr("&Help")), *this);
+    fill_help_menu(*menuBar()->addMenu(tr("&Help")), *this, workspace_.document.device());
 }
 
 void MainWindow::make_tool_bar() {

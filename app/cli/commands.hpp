@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-/// Each command takes its arguments as typed and returns the exit status. main.cpp parses them.
+/// Each command takes its arguments as typed and returns the exit status. command_line.cpp parses them.
 namespace lorikeet::cli {
 
 enum ExitStatus : std::uint8_t { all_done, some_failed, wrong_usage };
@@ -83,6 +83,10 @@ struct ModelsArguments {
     std::string folder;
 };
 
+struct DevicesArguments {
+    bool no_check = false;
+};
+
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
 /// For run_bench(). Without files, it times the built-in networks.
@@ -95,7 +99,7 @@ ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& com
 ExitStatus run_models(const ModelsArguments& arguments, const CommonArguments& common);
 ExitStatus run_filters(const CommonArguments& common);
 ExitStatus run_presets(const CommonArguments& common);
-ExitStatus run_devices(const CommonArguments& common);
+ExitStatus run_devices(const DevicesArguments& arguments, const CommonArguments& common);
 
 // Shared by the commands. They throw UsageError, or FileError for a file that a step names.
 

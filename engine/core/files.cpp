@@ -73,6 +73,8 @@ PendingFile::PendingFile(fs::path destination, IfExists if_exists)
 
 PendingFile::~PendingFile() {
     if (!draft_.empty()) {
+        // On Windows an open file would keep its folder from being removed.
+        file_.close();
         std::error_code ignored;
         fs::remove(draft_, ignored);
         remove_empty_new_folders();
@@ -133,7 +135,7 @@ void PendingFile::publish() {
             if (const fs::file_status old = fs::status(destination_, ignored); fs::exists(old)) {
                 fs::permissions(draft_, old.permissions(), ignored);
             }
-            fs::rename(draft_, destination_);
+            platform::rename_replacing(draft_, destination_);
         } else if (!platform::rename_without_replacing(draft_, destination_)) {
             throw AlreadyExists(destination_);
         }

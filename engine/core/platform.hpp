@@ -8,7 +8,8 @@
 #include <string>
 #include <string_view>
 
-/// What the standard library cannot do portably. Failures are std::system_error.
+/// What the standard library cannot do portably. platform_linux.cpp and platform_windows.cpp each implement it.
+/// Failures are std::system_error.
 namespace lorikeet::platform {
 
 /// An open file descriptor.
@@ -17,13 +18,17 @@ public:
     static File open_for_reading(const std::filesystem::path& path);
     /// Fails if the name is taken.
     static File create(const std::filesystem::path& path);
+    /// Has no name, and is gone once it is closed.
+    static File temporary();
 
     File(const File&) = delete;
     File& operator=(const File&) = delete;
-    ~File();
+    ~File() { close(); }
 
+    void close() noexcept;
     [[nodiscard]] int descriptor() const { return descriptor_; }
-    /// Returns fewer bytes only if the file ends first.
+    [[nodiscard]] std::uint64_t size() const;
+    /// Returns fewer bytes only if the file ends first. The descriptor's position stays where it is.
     [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
     /// Drops everything from `offset` on; writing then goes on from there.
     void cut_at(std::uint64_t offset) const;
@@ -53,7 +58,8 @@ private:
     void* address_;
 };
 
-/// An atomic rename, which returns false rather than replace `to`.
+/// Both are atomic. The second returns false if `to` exists.
+void rename_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
 bool rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Equal for two paths exactly when they lead to one file; nothing if there is no such file.
@@ -80,10 +86,14 @@ public:
     static void pass_on();
 };
 
+/// Lets the terminal show UTF-8 and redraw a line.
+void prepare_console();
 bool messages_go_to_terminal();
 
 /// An environment variable that is set and not empty.
 std::optional<std::string> environment(const char* name);
+/// Only while there are no other threads.
+void set_environment(const char* name, const std::filesystem::path& value);
 
 /// Where this user's disposable files go; empty if there is no such place.
 std::filesystem::path cache_folder();
@@ -93,6 +103,7 @@ std::filesystem::path data_folder();
 
 std::filesystem::path program_path();
 
+std::string system_name();
 std::string processor_name();
 
 /// In bytes.

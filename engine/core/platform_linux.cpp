@@ -11,10 +11,12 @@
 #include <cstdlib>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 namespace lorikeet::platform {
@@ -31,12 +33,24 @@ Result checked(Result result) {
     return result;
 }
 
+std::optional<std::string> value_in(const char* file, std::string_view key, char separator) {
+    std::ifstream text(file);
+    for (std::string line; std::getline(text, line);) {
+        if (line.starts_with(key)) {
+            return std::string(trimmed(std::string_view(line).substr(line.find(separator) + 1)));
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 File::File(int descriptor) : descriptor_(checked(descriptor)) {}
 
-File::~File() {
-    ::close(descriptor_);
+void File::close() noexcept {
+    if (descriptor_ >= 0) {
+        ::close(std::exchange(descriptor_, -1));
+    }
 }
 
 File File::open_for_reading(const std::filesystem::path& path) {
@@ -45,6 +59,16 @@ File File::open_for_reading(const std::filesystem::path& path) {
 
 File File::create(const std::filesystem::path& path) {
     return File(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+File File::temporary() {
+    return File(::memfd_create("lorikeet", MFD_CLOEXEC));
+}
+
+std::uint64_t File::size() const {
+    struct stat status{};
+    checked(::fstat(descriptor_, &status));
+    return std::uint64_t(status.st_size);
 }
 
 std::string File::read(std::uint64_t offset, std::size_t count) const {
@@ -77,13 +101,16 @@ void File::sync() const {
 }
 
 Mapping::Mapping(const File& file)
-    : size_(std::size_t(checked(::lseek(file.descriptor(), 0, SEEK_END)))),
-      address_(::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.descriptor(), 0)) {
+    : size_(file.size()), address_(::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.descriptor(), 0)) {
     checked(address_ == MAP_FAILED ? -1 : 0);
 }
 
 Mapping::~Mapping() {
     ::munmap(address_, size_);
+}
+
+void rename_replacing(const std::filesystem::path& from, const std::filesystem::path& to) {
+    checked(std::rename(from.c_str(), to.c_str()));
 }
 
 bool rename_without_replacing(const std::filesystem::path& from, const std::filesystem::path& to) {
@@ -139,6 +166,9 @@ void Interruption::pass_on() {
     std::raise(noted_signal);
 }
 
+// A terminal here needs no preparing.
+void prepare_console() {}
+
 bool messages_go_to_terminal() {
     return ::isatty(STDERR_FILENO) == 1;
 }
@@ -154,6 +184,10 @@ std::optional<std::string> file_identity(const std::filesystem::path& path) {
 std::optional<std::string> environment(const char* name) {
     const char* const value = std::getenv(name);
     return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void set_environment(const char* name, const std::filesystem::path& value) {
+    ::setenv(name, value.c_str(), 1);
 }
 
 std::filesystem::path cache_folder() {
@@ -176,14 +210,16 @@ std::filesystem::path program_path() {
     return std::filesystem::read_symlink("/proc/self/exe", no_proc);
 }
 
+std::string system_name() {
+    utsname kernel{};
+    ::uname(&kernel);
+    std::string distribution = value_in("/etc/os-release", "PRETTY_NAME", '=').value_or("An unknown distribution");
+    std::erase(distribution, '"');
+    return fmt::format("{}, Linux {}, {}", distribution, kernel.release, kernel.machine);
+}
+
 std::string processor_name() {
-    std::ifstream info("/proc/cpuinfo");
-    for (std::string line; std::getline(info, line);) {
-        if (line.starts_with("model name")) {
-            return std::string(trimmed(std::string_view(line).substr(line.find(':') + 1)));
-        }
-    }
-    return "CPU";
+    return value_in("/proc/cpuinfo", "model name", ':').value_or("CPU");
 }
 
 std::size_t physical_memory() {

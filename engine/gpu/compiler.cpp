@@ -96,6 +96,10 @@ Spirv compile(const std::string& source) {
     return spirv;
 }
 
+std::string compiler_version() {
+    return fmt::format("glslang {}.{}.{}", GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH);
+}
+
 std::string compiler_fingerprint() {
     static const std::size_t includes = [] {
         std::string all(preamble);

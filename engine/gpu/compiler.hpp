@@ -18,6 +18,9 @@ const embedded::Files& shader_files();
 /// Compiles a GLSL compute shader that has no `#version` line. Throws CompileError.
 Spirv compile(const std::string& source);
 
+/// Such as "glslang 12.0.0".
+std::string compiler_version();
+
 /// Changes whenever compile() might give something else for the same source.
 std::string compiler_fingerprint();
 

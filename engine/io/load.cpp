@@ -265,7 +265,7 @@ std::string time_taken(const VImage& stored) {
 }
 
 UnreadPhoto open_with(const Loader& loader, const fs::path& file, const platform::File& input, int least_side) {
-    if (loader.operation == nullptr || vips_type_find("VipsOperation", loader.operation) == 0) {
+    if (!loader.is_available()) {
         throw Error(fmt::format("is {}, which this build of libvips cannot read", loader.format));
     }
     VImage stored = open_image(loader, file, input);

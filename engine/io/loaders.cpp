@@ -53,6 +53,14 @@ void check_bmp_size(const platform::File& file) {
 
 } // namespace
 
+bool Loader::is_available() const {
+    return operation != nullptr && vips_type_find("VipsOperation", operation) != 0;
+}
+
+std::span<const Loader> all_loaders() {
+    return loaders;
+}
+
 const Loader* find_loader(const platform::File& file) {
     const std::string head = file.read(0, 32);
     for (const Loader& loader : loaders) {

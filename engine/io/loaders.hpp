@@ -16,7 +16,12 @@ struct Loader {
     const char* operation;
     Overlooked (*inspect)(const platform::File&) = nullptr;
     Via via = Via::source;
+
+    /// Whether this libvips has it.
+    [[nodiscard]] bool is_available() const;
 };
+
+std::span<const Loader> all_loaders();
 
 /// By its first bytes; null if there is none.
 const Loader* find_loader(const platform::File& file);

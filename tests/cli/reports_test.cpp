@@ -37,13 +37,32 @@ TEST(Cli, ListsFiltersWithTheirSettings) {
 }
 
 TEST(Cli, SaysWhenADeviceIsSoftware) {
-    const json gpus = json_of({"devices"})["gpus"];
+    const json gpus = json_of({"devices", "--no-check"})["gpus"];
     ASSERT_FALSE(gpus.empty());
     for (const json& gpu : gpus) {
         const std::string name = gpu["name"];
         EXPECT_EQ(gpu["software"].get<bool>(), name.starts_with("llvmpipe"));
-        EXPECT_EQ(gpu["software"].get<bool>(), testing::Value(cli({"devices"}).out, HasSubstr(name + " (software)")));
+        EXPECT_EQ(gpu["software"].get<bool>(),
+                  testing::Value(cli({"devices", "--no-check"}).out, HasSubstr(name + " (software)")));
     }
+}
+
+TEST(Cli, ChecksThePixelsOfEachDevice) {
+    const json report = json_of({"devices"});
+    EXPECT_EQ(report["cpu"]["check"]["passed"], true) << report;
+    EXPECT_EQ(report["gpus"].at(0)["check"]["passed"], true) << report;
+    EXPECT_THAT(report["formats"].dump(), testing::AllOf(HasSubstr("JPEG XL"), HasSubstr("HEIF"), HasSubstr("BMP")));
+    EXPECT_THAT(report["libraries"].dump(), HasSubstr("libvips 8."));
+}
+
+TEST(Cli, SaysWhenADeviceComputesWrongPixels) {
+    const Folder shaders;
+    std::filesystem::copy(source_folder() / "shaders", shaders.path(), std::filesystem::copy_options::recursive);
+    std::string hue = bytes_of(shaders / "filters/hue.glsl");
+    shaders.write("filters/hue.glsl", hue.replace(hue.find("+ turns"), 7, "- turns"));
+    const std::string report = cli({"devices"}, {"LORIKEET_SHADERS=" + shaders / ""}).out;
+    EXPECT_THAT(report, testing::ContainsRegex("CPU: +pixels are right"));
+    EXPECT_THAT(report, testing::ContainsRegex("Device 0: +FAULTY: hue:degrees=36 is off by"));
 }
 
 TEST(Cli, BenchReportsBothSidesAndNullForWhatItDidNotMeasure) {

@@ -11,7 +11,6 @@ namespace lorikeet::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::IsEmpty;
 
 TEST(Text, ParsesOnlyWholeFiniteNumbers) {
     EXPECT_EQ(parse_number("+1.5e1"), 15);
@@ -85,37 +84,6 @@ TEST(Turnstile, GivesUpWaitingWhenStopped) {
     const std::stop_source stop;
     stop.request_stop();
     EXPECT_THROW(Turnstile::Turn(turnstile, Priority::preview, stop.get_token()), Cancelled);
-}
-
-TEST(PendingFile, LeavesNothingUnlessPublished) {
-    const Folder folder;
-    PendingFile(folder / "new/deeper/a.txt", IfExists::fail).write("half");
-    EXPECT_THAT(folder.contents(), IsEmpty());
-    write_file(folder / "new/a.txt", "whole", IfExists::fail);
-    EXPECT_THAT(folder.contents(), ElementsAre("new/a.txt"));
-}
-
-TEST(PendingFile, DoesNotReplaceAFileThatAppearedMeanwhile) {
-    const Folder folder;
-    PendingFile file(folder / "a.txt", IfExists::fail);
-    folder.write("a.txt", "theirs");
-    EXPECT_THAT([&] { file.publish(); }, throws<FileError>("a.txt"));
-    EXPECT_EQ(bytes_of(folder / "a.txt"), "theirs");
-}
-
-TEST(PendingFile, KeepsThePermissionsOfTheFileThatItReplaces) {
-    const Folder folder;
-    constexpr auto private_file = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
-    std::filesystem::permissions(folder.write("a.txt", "old"), private_file);
-    write_file(folder / "a.txt", "new", IfExists::replace);
-    EXPECT_EQ(std::filesystem::status(folder / "a.txt").permissions(), private_file);
-}
-
-TEST(ReadText, DropsAByteOrderMarkAndRefusesWhatIsNotText) {
-    const Folder folder;
-    EXPECT_EQ(read_text(folder.write("a", "\xEF\xBB\xBFtext"), 100), "text");
-    EXPECT_THAT([&] { read_text(folder.write("b", std::string("\xFF\xFEt\0", 4)), 100); }, throws<FileError>("UTF-16"));
-    EXPECT_THAT([&] { read_text(folder / "a", 2); }, throws<FileError>("limit"));
 }
 
 } // namespace

@@ -5,9 +5,6 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <fstream>
-#include <random>
-#include <sstream>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -17,39 +14,9 @@
 namespace lorikeet::test {
 namespace fs = std::filesystem;
 
-Folder::Folder() : path_(fs::temp_directory_path() / fmt::format("lorikeet-test-{:x}", std::random_device()())) {
-    fs::create_directory(path_);
-}
-
-Folder::~Folder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
-std::string Folder::operator/(std::string_view name) const {
-    return to_utf8(path_ / to_path(name));
-}
-
-std::string Folder::write(std::string_view name, std::string_view bytes) const {
-    fs::create_directories((path_ / name).parent_path());
-    std::ofstream(path_ / name, std::ios::binary) << bytes;
-    return *this / name;
-}
-
 std::string Folder::save(std::string_view name, const Image& image) const {
     test::save(path_ / name, {.picture = {image}});
     return *this / name;
-}
-
-std::vector<std::string> Folder::contents() const {
-    std::vector<std::string> names;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_)) {
-        if (!entry.is_directory() || fs::is_empty(entry)) {
-            names.push_back(to_utf8(entry.path().lexically_relative(path_)));
-        }
-    }
-    std::ranges::sort(names);
-    return names;
 }
 
 Warnings save(const fs::path& file, const io::Photo& photo, io::Strip strip) {
@@ -60,12 +27,6 @@ Warnings save(const fs::path& file, const io::Photo& photo, io::Strip strip) {
 
 Image load(const fs::path& file) {
     return io::load_photo(file).picture.pixels;
-}
-
-std::string bytes_of(const fs::path& file) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(file, std::ios::binary).rdbuf();
-    return bytes.str();
 }
 
 fs::path source_folder() {

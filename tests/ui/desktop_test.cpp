@@ -114,6 +114,16 @@ TEST_F(Desktop, TranslatesEveryText) {
     }
 }
 
+TEST_F(Desktop, CopiesWhatABugReportNeeds) {
+    trigger("system");
+    EXPECT_TRUE(eventually([&] { return find<QPlainTextEdit>("system-report").toPlainText().contains("are right"); }));
+    click("system-copy");
+    using testing::HasSubstr;
+    EXPECT_THAT(
+        QGuiApplication::clipboard()->text().toStdString(),
+        testing::AllOf(HasSubstr(gpu::adapters().usable.at(0).driver), HasSubstr("libvips"), HasSubstr(qVersion())));
+}
+
 TEST_F(Desktop, FitsASmallScreenWithEveryFilter) {
     add_every_filter();
     QTest::qWait(100);

@@ -1,3 +1,4 @@
+#include "ui/dialogs/system_dialog.hpp"
 #include "ui/menus/menus.hpp"
 #include "ui/widgets.hpp"
 
@@ -34,10 +35,12 @@ QString gestures() {
 
 } // namespace
 
-void fill_help_menu(QMenu& menu, QMainWindow& window) {
+void fill_help_menu(QMenu& menu, QMainWindow& window, Device& device) {
     add_action(
         menu, "gestures", QObject::tr("&Mouse and Keys"),
         [&] { tell(window, QObject::tr("Mouse and Keys"), gestures()); }, QKeySequence::HelpContents);
+    add_action(menu, "system", QObject::tr("&System Information"),
+               [&] { (new SystemDialog(device.renderer()->choice(), &window))->open(); });
     add_action(menu, "about", QObject::tr("&About Lorikeet"), [&] {
         tell(window, QObject::tr("About"),
              QObject::tr(

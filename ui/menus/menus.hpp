@@ -16,6 +16,6 @@ void fill_edit_menu(QMenu& menu, Workspace& workspace);
 void fill_steps_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, GalleryPanel& gallery);
 void fill_view_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Canvas& canvas);
 void fill_device_menu(QMenu& menu, Device& device);
-void fill_help_menu(QMenu& menu, QMainWindow& window);
+void fill_help_menu(QMenu& menu, QMainWindow& window, Device& device);
 
 } // namespace lorikeet::ui

@@ -1,0 +1,233 @@
+#include "app/cli/command_line.hpp"
+
+#include "engine/core/text.hpp"
+#include "engine/core/version.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace lorikeet::cli {
+namespace {
+
+constexpr const char* common_group = "Options of every command";
+
+void add_common(CLI::App& command, CommonArguments& common) {
+    command.add_option("--device", common.device, "auto, cpu, gpu, or an index or name from 'devices'")
+        ->group(common_group);
+    command.add_option("--precision", common.precision, "Of networks on a GPU; auto is fp16 where that is faster")
+        ->check(CLI::IsMember({"auto", "fp32", "fp16"}))
+        ->group(common_group);
+    command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")
+        ->group(common_group);
+    command.add_option("--max-megapixels", common.max_megapixels, "Refuse larger pictures; 500 unless given")
+        ->check(CLI::Range(0.000001, double(highest_megapixel_limit)))
+        ->type_name("N")
+        ->group(common_group);
+    command.add_flag("--json", common.json, "Print results as JSON")->group(common_group);
+}
+
+void add_recipe(CLI::App& command, RecipeArguments& recipe) {
+    command.add_option("--preset", recipe.preset, "A preset file, or a name from 'presets'; its steps come first")
+        ->type_name("FILE");
+    command.add_option("-f,--filter", recipe.steps, "A step, such as hue:degrees=36; repeat for more")
+        ->type_name("STEP")
+        ->allow_extra_args(false);
+}
+
+void add_apply(CLI::App& command, ApplyArguments& apply) {
+    command.add_option("INPUT", apply.inputs, "Files, or folders to search");
+    command.add_option("-o,--output", apply.output, "A file, or a folder (end it with / if it is new)")
+        ->type_name("OUTPUT")
+        ->required();
+    add_recipe(command, apply.recipe);
+    command.add_option("--save-preset", apply.save_preset, "Also save the steps as a preset")->type_name("FILE");
+    command.add_option("--format", apply.format, "Convert to jpg, png, tif, webp, avif or jxl")->type_name("EXT");
+    command.add_option("--quality", apply.quality, "For lossy formats; 90 unless given")->check(CLI::Range(1, 100));
+    command.add_flag("--strip-gps", apply.strip_gps, "Remove the position from the metadata")
+        ->excludes(command.add_flag("--strip", apply.strip, "Remove all metadata but the colour profile"));
+    command.add_flag("--skip-existing", apply.skip_existing, "Pass over files whose output exists")
+        ->excludes(command.add_flag("--overwrite", apply.overwrite, "Replace existing outputs, but never an input"));
+    command.add_option("--name", apply.name, "Name outputs by a pattern of {name}, {date} and {seq}")
+        ->type_name("PATTERN");
+    command.add_option("--labels", apply.labels, "The names of that classifier's classes")
+        ->type_name("FILE")
+        ->needs(command.add_option("--sort-by", apply.sort_by, "Sort outputs into folders by a classifier's top label")
+                    ->type_name("MODEL"));
+    command.add_option("--jobs", apply.jobs, "How many files to work on at once")->check(CLI::Range(1, 1024));
+    CLI::Option* const watch =
+        command.add_flag("--watch", apply.watch, "Go on with files that arrive in the folders, until Ctrl-C");
+    command.add_option("--files-from", apply.files_from, "More inputs, one a line; - is standard input")
+        ->type_name("FILE")
+        ->excludes(watch);
+    command.add_option("--shard", apply.shard, "Take only every Nth file, from the Kth")
+        ->type_name("K/N")
+        ->excludes(watch);
+}
+
+void add_bench(CLI::App& command, BenchArguments& bench) {
+    command.add_option("IMAGE", bench.image, "A photo; a test pattern unless given");
+    add_recipe(command, bench.recipe);
+    command.add_option("--size", bench.size, "6000x4000 for the pattern unless given; a photo is repeated to fill it")
+        ->type_name("WxH");
+    command.add_option("--threads", bench.threads, "The most threads for the CPU's side")->check(CLI::Range(1, 4096));
+    command.add_flag("--steps-apart", bench.steps_apart, "Run each step by itself, unfused");
+    command.add_option("--suite", bench.suite, "Time every filter, or networks layer by layer")
+        ->check(CLI::IsMember({"filters", "models"}));
+    command.add_option("--model", bench.models, "ONNX files for --suite models, in place of the built-in networks")
+        ->type_name("FILE");
+    command.add_flag("--no-cpu", bench.no_cpu, "Time the GPU only");
+}
+
+void add_classify(CLI::App& command, ClassifyArguments& classify) {
+    command.add_option("INPUT", classify.inputs, "Files, or folders to search")->required();
+    command.add_option("--model", classify.model, "An ONNX classifier, or a name from 'models'; resnet18 unless given")
+        ->type_name("NAME|FILE");
+    command.add_option("--settings", classify.settings, "As for the step 'model', such as range=255,color=bgr")
+        ->type_name("KEY=VALUE,...");
+    command.add_option("--labels", classify.labels, "A line for each class")->type_name("FILE");
+    command.add_option("--top", classify.top, "How many classes to show; 5 unless given")
+        ->check(CLI::Range(1, 1'000'000));
+}
+
+void add_compare(CLI::App& command, CompareArguments& compare) {
+    command.add_option("IMAGE", compare.images, "Two images of one size")->expected(2)->required();
+}
+
+void add_devices(CLI::App& command, DevicesArguments& devices) {
+    command.add_flag("--no-check", devices.no_check, "Only list them; open none");
+}
+
+void add_infer(CLI::App& command, InferArguments& infer) {
+    command.add_option("MODEL", infer.model, "An ONNX file")->required();
+    command.add_option("-i,--input", infer.inputs, "A .npy file, or ONNX's own .pb, for each input in order")
+        ->type_name("FILE");
+    command.add_option("-o,--output", infer.output, "The folder for output_0.npy, output_1.npy and so on")
+        ->type_name("DIR")
+        ->required();
+    command.add_flag("--overwrite", infer.overwrite, "Replace existing outputs, but never an input");
+}
+
+void add_models(CLI::App& command, ModelsArguments& models) {
+    command.add_option("--download", models.download, "Fetch one now, rather than at its first use")->type_name("NAME");
+    command.add_option("--remove", models.remove, "Delete one that was downloaded")->type_name("NAME");
+    command.add_option("--folder", models.folder, "Also list its ONNX files; LORIKEET_MODELS unless given")
+        ->type_name("DIR");
+}
+
+/// The parser, and what it fills in.
+class CommandLine {
+public:
+    CommandLine();
+
+    [[nodiscard]] const CLI::App& program() const { return program_; }
+    ExitStatus run(int argc, char** argv);
+
+private:
+    CLI::App& add(CLI::App& parent, const char* name, const char* summary, std::function<ExitStatus()> action);
+
+    /// `declare` adds the options that fill in the arguments which `action` takes.
+    template <class Arguments>
+    void add(CLI::App& parent, const char* name, const char* summary, void (*declare)(CLI::App&, Arguments&),
+             ExitStatus (*action)(const Arguments&, const CommonArguments&)) {
+        const auto arguments = std::make_shared<Arguments>();
+        declare(add(parent, name, summary, [=, this] { return action(*arguments, common_); }), *arguments);
+    }
+
+    CLI::App program_{"Photo filters and networks on any Vulkan GPU, or on none.", "lorikeet-cli"};
+    CommonArguments common_;
+    std::vector<std::pair<const CLI::App*, std::function<ExitStatus()>>> actions_;
+};
+
+CommandLine::CommandLine() {
+    program_.set_version_flag("--version", fmt::format("lorikeet-cli {}", version()));
+    program_.footer("Example:\n  lorikeet-cli apply photo.jpg -o out.jpg -f hue:degrees=36 -f blur:sigma=2\n\n"
+                    "Exit status: 0 all done, 1 some work failed, 2 wrong usage.");
+    program_.require_subcommand(0, 1);
+    add(program_, "apply", "Filter or convert photos", add_apply, run_apply);
+    add(program_, "bench", "Time the CPU against the GPU, and compare their pixels", add_bench, run_bench);
+    add(program_, "classify", "Say what photos show, by a network", add_classify, run_classify);
+    add(program_, "compare", "Measure how two images differ", add_compare, run_compare);
+    add(program_, "infer", "Run an ONNX model on tensors", add_infer, run_infer);
+    add(program_, "models", "List, download and remove networks", add_models, run_models);
+    add(program_, "filters", "List the filters and their settings", [this] { return run_filters(common_); });
+    add(program_, "presets", "List the built-in presets", [this] { return run_presets(common_); });
+    add(program_, "devices", "List and check the CPU and the Vulkan devices, for a bug report", add_devices,
+        run_devices);
+}
+
+CLI::App& CommandLine::add(CLI::App& parent, const char* name, const char* summary,
+                           std::function<ExitStatus()> action) {
+    CLI::App& command = *parent.add_subcommand(name, summary);
+    add_common(command, common_);
+    actions_.emplace_back(&command, std::move(action));
+    return command;
+}
+
+ExitStatus CommandLine::run(int argc, char** argv) {
+    try {
+        program_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        program_.exit(request);
+        return all_done;
+    } catch (const CLI::ParseError& error) {
+        if (argc > 1 && program_.get_subcommands().empty() && argv[1][0] != '-') {
+            std::vector<std::string> names;
+            for (const CLI::App* const command : program_.get_subcommands({})) {
+                names.push_back(command->get_name());
+            }
+            throw UsageError(
+                fmt::format("there is no command '{}'; the nearest is '{}'", argv[1], nearest(argv[1], names)));
+        }
+        throw UsageError(std::string(error.what()) + "; see --help");
+    }
+    set_megapixel_limit(common_.max_megapixels);
+    for (const auto& [command, action] : actions_) {
+        if (command->parsed()) {
+            return action();
+        }
+    }
+    std::cerr << program_.help();
+    return wrong_usage;
+}
+
+OptionHelp describe_option(const CLI::Option& option) {
+    OptionHelp help{.help = option.get_description(),
+                    .is_required = option.get_required(),
+                    .is_repeated = option.get_expected_max() > 1,
+                    .is_common = option.get_group() == common_group};
+    for (const std::string& name : option.get_snames()) {
+        help.names.push_back("-" + name);
+    }
+    help.names.push_back(option.get_name());
+    // CLI11 tells a value's choices only in its type's name, as "TEXT:{one,two}".
+    const std::string type = option.get_expected_max() > 0 ? option.get_type_name() : "";
+    help.value = type.substr(0, type.find(':'));
+    if (const std::size_t brace = type.find('{'); brace != std::string::npos) {
+        help.choices = CLI::detail::split(type.substr(brace + 1, type.size() - brace - 2), ',');
+    }
+    return help;
+}
+
+CommandHelp describe_command(const CLI::App& command) {
+    CommandHelp help{command.get_name(), command.get_description()};
+    for (const CLI::Option* const option : command.get_options()) {
+        if (option != command.get_help_ptr()) {
+            help.options.push_back(describe_option(*option));
+        }
+    }
+    std::ranges::transform(command.get_subcommands({}), std::back_inserter(help.commands),
+                           [](const CLI::App* inner) { return describe_command(*inner); });
+    return help;
+}
+
+} // namespace
+
+CommandHelp describe_commands() {
+    return describe_command(CommandLine().program());
+}
+
+ExitStatus run_command_line(int argc, char** argv) {
+    return CommandLine().run(argc, argv);
+}
+
+} // namespace lorikeet::cli

@@ -1,0 +1,40 @@
+#include "engine/io/libraries.hpp"
+
+#include "engine/io/loaders.hpp"
+
+#include <fmt/format.h>
+#include <lcms2.h>
+#include <libraw/libraw_version.h>
+
+namespace lorikeet::io {
+
+void use_bundled_plugins() {
+    const std::filesystem::path bundled = platform::program_path().parent_path().parent_path() / "lib" / "lorikeet";
+    for (const auto& [variable, folder] :
+         {std::pair("MAGICK_CODER_MODULE_PATH", "magick"), std::pair("LIBHEIF_PLUGIN_PATH", "heif")}) {
+        if (std::error_code unreadable; std::filesystem::is_directory(bundled / folder, unreadable)) {
+            platform::set_environment(variable, bundled / folder);
+        }
+    }
+}
+
+std::vector<std::string> library_versions() {
+    const int lcms = cmsGetEncodedCMMversion();
+    return {fmt::format("libvips {}.{}.{}", vips_version(0), vips_version(1), vips_version(2)),
+            fmt::format("LibRaw {}.{}.{}", LIBRAW_MAJOR_VERSION, LIBRAW_MINOR_VERSION, LIBRAW_PATCH_VERSION),
+            fmt::format("Little CMS {}.{}", lcms / 1000, lcms % 1000 / 10)};
+}
+
+std::vector<std::string> readable_formats() {
+    start_vips();
+    std::vector<std::string> names;
+    for (const Loader& loader : all_loaders()) {
+        if (loader.is_available() && std::ranges::find(names, loader.format) == names.end()) {
+            names.emplace_back(loader.format);
+        }
+    }
+    names.emplace_back("RAW");
+    return names;
+}
+
+} // namespace lorikeet::io

@@ -1,0 +1,20 @@
+set(CPACK_PACKAGE_INSTALL_DIRECTORY Lorikeet)
+set(CPACK_PACKAGE_INSTALL_REGISTRY_KEY Lorikeet)
+set(CPACK_PACKAGE_EXECUTABLES lorikeet Lorikeet)
+set(CPACK_NSIS_DISPLAY_NAME Lorikeet)
+set(CPACK_NSIS_PACKAGE_NAME Lorikeet)
+set(CPACK_NSIS_INSTALL_ROOT $PROGRAMFILES64)
+set(CPACK_NSIS_MUI_ICON ${CMAKE_CURRENT_LIST_DIR}/lorikeet.ico)
+set(CPACK_NSIS_MUI_UNIICON ${CMAKE_CURRENT_LIST_DIR}/lorikeet.ico)
+set(CPACK_NSIS_INSTALLED_ICON_NAME [[bin\lorikeet.exe]])
+set(CPACK_NSIS_ENABLE_UNINSTALL_BEFORE_INSTALL ON)
+set(CPACK_NSIS_MANIFEST_DPI_AWARE ON)
+
+# It is offered under "Open with", and takes no file type over.
+set(key [[Software\Classes\Applications\lorikeet.exe]])
+set(CPACK_NSIS_EXTRA_INSTALL_COMMANDS
+    "WriteRegStr SHCTX '${key}\\shell\\open\\command' '' '\"$INSTDIR\\bin\\lorikeet.exe\" \"%1\"'")
+foreach(extension jpg jpeg png tif tiff webp avif heic jxl gif bmp exr hdr dng cr2 cr3 nef arw raf orf rw2)
+    string(APPEND CPACK_NSIS_EXTRA_INSTALL_COMMANDS "\nWriteRegStr SHCTX '${key}\\SupportedTypes' '.${extension}' ''")
+endforeach()
+set(CPACK_NSIS_EXTRA_UNINSTALL_COMMANDS "DeleteRegKey SHCTX '${key}'")
