@@ -17,7 +17,7 @@ lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc)
 set_source_files_properties(core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS LORIKEET_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
-lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::jxl PkgConfig::raw)
+lorikeet_layer(io PUBLIC lorikeet_core PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::jxl PkgConfig::raw ZLIB::ZLIB)
 
 lorikeet_layer(gpu PUBLIC lorikeet_core PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS}
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
@@ -44,5 +44,5 @@ target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
 target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
 
 lorikeet_layer(jobs PUBLIC lorikeet_render nlohmann_json::nlohmann_json
-    PRIVATE OpenCV::imgproc PkgConfig::openblas PkgConfig::curl PkgConfig::crypto)
+    PRIVATE OpenCV::imgproc PkgConfig::openblas PkgConfig::curl PkgConfig::crypto ZLIB::ZLIB)
 lorikeet_embed(lorikeet_jobs model_descriptions ${PROJECT_SOURCE_DIR}/assets/models *.json)

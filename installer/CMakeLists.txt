@@ -12,6 +12,10 @@ install(DIRECTORY ../assets/kernels DESTINATION ${documents}/assets)
 install(FILES ../assets/models/README.md DESTINATION ${documents}/assets/models)
 install(FILES ../assets/models/training/photos.tsv DESTINATION ${documents}/assets/models/training)
 
+# Debian and AppStream insist on these two. The defaults are placeholders, in a domain that is reserved for that.
+set(LORIKEET_MAINTAINER "The Lorikeet authors <lorikeet@example.org>" CACHE STRING "Who answers for the .deb")
+set(LORIKEET_HOMEPAGE "https://example.org/lorikeet" CACHE STRING "Where software centres send people")
+
 set(CPACK_PACKAGE_VENDOR "The Lorikeet authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "photo filters and neural networks on any Vulkan GPU, or on none")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

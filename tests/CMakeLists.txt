@@ -1,5 +1,7 @@
 # Tests wait for the engine, not for their own loops, and GoogleTest's macros take long to optimise.
 add_compile_options($<$<CONFIG:Release>:-O1>)
+# Some libraries ask for this, and a precompiled header serves only where it is the same.
+add_compile_options(-pthread)
 set(test_headers ${LORIKEET_COMMON_HEADERS} <gmock/gmock.h>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)

@@ -34,7 +34,8 @@ io::Picture picture_to_time(const BenchArguments& arguments, std::optional<Size>
 
 std::vector<filters::Recipe> recipes_to_time(const BenchArguments& arguments) {
     const filters::Recipe given = make_recipe(arguments.recipe);
-    std::vector<filters::Recipe> recipes = arguments.suite ? jobs::filter_suite() : std::vector<filters::Recipe>();
+    std::vector<filters::Recipe> recipes =
+        arguments.suite == "filters" ? jobs::filter_suite() : std::vector<filters::Recipe>();
     if (!given.empty() || recipes.empty()) {
         recipes.insert(recipes.begin(), given.empty() ? filters::Recipe{filters::Step::parse("hue")} : given);
     }
@@ -53,6 +54,16 @@ std::optional<std::vector<std::filesystem::path>> models_to_time(const BenchArgu
     std::vector<std::filesystem::path> files;
     std::ranges::transform(arguments.models, std::back_inserter(files), to_path);
     return files;
+}
+
+void check_tensor_options(const BenchArguments& arguments) {
+    if (arguments.suite != "tensor" && !(arguments.tensors.empty() && arguments.only.empty())) {
+        throw UsageError("--tensors and --only go with --suite tensor");
+    }
+    if (arguments.suite == "tensor" && (arguments.image || arguments.size || arguments.recipe.preset ||
+                                        !arguments.recipe.steps.empty() || !arguments.models.empty())) {
+        throw UsageError("--suite tensor takes no photo, size, step or model; --tensors and --only choose its rows");
+    }
 }
 
 template <class... Cells>
@@ -75,6 +86,7 @@ void print_row(const jobs::Timing& timing) {
 } // namespace
 
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common) {
+    check_tensor_options(arguments);
     const auto models = models_to_time(arguments);
     const std::vector<filters::Recipe> recipes = models ? std::vector<filters::Recipe>() : recipes_to_time(arguments);
     const std::optional<Size> wanted_size = arguments.size ? std::optional(parse_size(*arguments.size)) : std::nullopt;
@@ -88,6 +100,9 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     }
     const jobs::BenchmarkOptions options{
         .cpu = !arguments.no_cpu, .threads = arguments.threads, .steps_apart = arguments.steps_apart};
+    if (arguments.suite == "tensor") {
+        return run_tensor_suite(renderer, arguments, options, common);
+    }
     if (models) {
         return run_model_suite(renderer, *models, wanted_size, options, common);
     }

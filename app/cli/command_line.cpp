@@ -71,8 +71,11 @@ void add_bench(CLI::App& command, BenchArguments& bench) {
         ->type_name("WxH");
     command.add_option("--threads", bench.threads, "The most threads for the CPU's side")->check(CLI::Range(1, 4096));
     command.add_flag("--steps-apart", bench.steps_apart, "Run each step by itself, unfused");
-    command.add_option("--suite", bench.suite, "Time every filter, or networks layer by layer")
-        ->check(CLI::IsMember({"filters", "models"}));
+    command.add_option("--suite", bench.suite, "Time every filter, networks layer by layer, or tensor arithmetic")
+        ->check(CLI::IsMember({"filters", "models", "tensor"}));
+    command.add_option("--tensors", bench.tensors, "The sizes for --suite tensor; full if there is a real GPU")
+        ->check(CLI::IsMember({"small", "full"}));
+    command.add_option("--only", bench.only, "For --suite tensor, the rows that have this in their name");
     command.add_option("--model", bench.models, "ONNX files for --suite models, in place of the built-in networks")
         ->type_name("FILE");
     command.add_flag("--no-cpu", bench.no_cpu, "Time the GPU only");
@@ -87,6 +90,47 @@ void add_classify(CLI::App& command, ClassifyArguments& classify) {
     command.add_option("--labels", classify.labels, "A line for each class")->type_name("FILE");
     command.add_option("--top", classify.top, "How many classes to show; 5 unless given")
         ->check(CLI::Range(1, 1'000'000));
+}
+
+void add_training(CLI::App& command, TrainArguments& train) {
+    command.add_option("-o,--output", train.output, "The ONNX file to write")->type_name("FILE")->required();
+    command.add_flag("--overwrite", train.overwrite, "Replace it if it exists");
+    command.add_option("--seed", train.seed, "For the first weights and the order of examples; 1 unless given")
+        ->type_name("N");
+}
+
+void add_look(CLI::App& command, LookArguments& look) {
+    command.add_option("--before", look.before, "The photos as they were")->type_name("DIR")->required();
+    command.add_option("--after", look.after, "The same photos, edited, under the same names")
+        ->type_name("DIR")
+        ->required();
+    add_training(command, look);
+    command.add_option("--seconds", look.seconds, "How long to train; 15 on a GPU and 60 on the CPU unless given")
+        ->check(CLI::Range(0.1, 1e6))
+        ->type_name("N")
+        ->excludes(command.add_option("--steps", look.steps, "Train for so many steps, which repeats exactly")
+                       ->check(CLI::Range(1, 1'000'000'000))
+                       ->type_name("N"));
+    command.add_option("--loss", look.loss, "l1 unless given, which minds outliers less")
+        ->check(CLI::IsMember({"l1", "l2"}));
+}
+
+void add_classifier(CLI::App& command, ClassifierArguments& classifier) {
+    command.add_option("--data", classifier.data, "A folder of class folders, or of IDX files")
+        ->type_name("DIR")
+        ->required();
+    command.add_option("--arch", classifier.architecture, "The network; convnet unless given")
+        ->check(CLI::IsMember({"mlp", "lenet", "convnet"}));
+    add_training(command, classifier);
+    command.add_option("--epochs", classifier.epochs, "5 unless given; more for few images")
+        ->check(CLI::Range(1, 100'000))
+        ->type_name("N");
+    command.add_option("--size", classifier.size, "The side to which photos are reduced; 32 unless given")
+        ->check(CLI::Range(16, 128))
+        ->type_name("N");
+    command.add_option("--labels", classifier.labels, "Names for the classes, a line each")->type_name("FILE");
+    command.add_option("--optimizer", classifier.optimizer, "adam unless given; sgd has momentum")
+        ->check(CLI::IsMember({"adam", "sgd"}));
 }
 
 void add_compare(CLI::App& command, CompareArguments& compare) {
@@ -148,6 +192,10 @@ CommandLine::CommandLine() {
     add(program_, "classify", "Say what photos show, by a network", add_classify, run_classify);
     add(program_, "compare", "Measure how two images differ", add_compare, run_compare);
     add(program_, "infer", "Run an ONNX model on tensors", add_infer, run_infer);
+    CLI::App& train = *program_.add_subcommand("train", "Learn a look from edited photos, or train a classifier");
+    train.require_subcommand(1);
+    add(train, "look", "Learn an edit from photos before and after it", add_look, run_train_look);
+    add(train, "classifier", "Train a network that sorts images into classes", add_classifier, run_train_classifier);
     add(program_, "models", "List, download and remove networks", add_models, run_models);
     add(program_, "filters", "List the filters and their settings", [this] { return run_filters(common_); });
     add(program_, "presets", "List the built-in presets", [this] { return run_presets(common_); });

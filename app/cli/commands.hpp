@@ -56,6 +56,8 @@ struct BenchArguments {
     bool no_cpu = false;
     std::optional<int> threads;
     bool steps_apart = false;
+    std::string tensors;
+    std::string only;
 };
 
 struct ClassifyArguments {
@@ -83,6 +85,29 @@ struct ModelsArguments {
     std::string folder;
 };
 
+struct TrainArguments {
+    std::string output;
+    bool overwrite = false;
+    unsigned seed = 1;
+};
+
+struct LookArguments : TrainArguments {
+    std::string before;
+    std::string after;
+    std::optional<double> seconds;
+    std::optional<std::int64_t> steps;
+    std::string loss = "l1";
+};
+
+struct ClassifierArguments : TrainArguments {
+    std::string data;
+    std::string architecture = "convnet";
+    std::optional<int> epochs;
+    int size = 32;
+    std::optional<std::string> labels;
+    std::string optimizer = "adam";
+};
+
 struct DevicesArguments {
     bool no_check = false;
 };
@@ -93,6 +118,10 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
 ExitStatus run_model_suite(render::Renderer& renderer, const std::vector<std::filesystem::path>& files,
                            std::optional<Size> size, const jobs::BenchmarkOptions& options,
                            const CommonArguments& common);
+ExitStatus run_tensor_suite(render::Renderer& renderer, const BenchArguments& arguments,
+                            const jobs::BenchmarkOptions& options, const CommonArguments& common);
+ExitStatus run_train_look(const LookArguments& arguments, const CommonArguments& common);
+ExitStatus run_train_classifier(const ClassifierArguments& arguments, const CommonArguments& common);
 ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common);
 ExitStatus run_compare(const CompareArguments& arguments, const CommonArguments& common);
 ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& common);

@@ -1,6 +1,7 @@
 #include "engine/io/container.hpp"
 
 #include <jxl/decode_cxx.h>
+#include <zlib.h>
 
 #include <algorithm>
 
@@ -37,7 +38,7 @@ struct Chunk {
     std::uint32_t length = 0;
 };
 
-/// Without the pixel data. The last is IEND, unless the file is cut short.
+/// Of the pixel data, only the last of a run of chunks. The last is IEND, unless the file is cut short.
 std::vector<Chunk> png_chunks(const platform::File& file) {
     constexpr std::size_t signature = 8;
     constexpr std::size_t framing = 12;
@@ -48,12 +49,24 @@ std::vector<Chunk> png_chunks(const platform::File& file) {
             break;
         }
         const Chunk chunk{head.substr(4), offset, big_endian(head.substr(0, 4))};
-        if (chunk.type != "IDAT" && chunk.type != "fdAT") {
+        if (chunk.type == "IDAT" && !chunks.empty() && chunks.back().type == "IDAT") {
+            chunks.back() = chunk;
+        } else if (chunk.type != "fdAT") {
             chunks.push_back(chunk);
         }
         offset += framing + chunk.length;
     }
     return chunks;
+}
+
+bool has_right_checksum(const platform::File& file, const Chunk& chunk) {
+    const std::uint64_t end = chunk.offset + 8 + chunk.length;
+    uLong sum = 0;
+    for (std::uint64_t at = chunk.offset + 4; at < end; at += mebibyte) {
+        const std::string piece = file.read(at, std::min<std::uint64_t>(mebibyte, end - at));
+        sum = crc32(sum, reinterpret_cast<const Bytef*>(piece.data()), uInt(piece.size()));
+    }
+    return sum == big_endian(file.read(end, 4));
 }
 
 } // namespace
@@ -62,6 +75,11 @@ Overlooked inspect_png(const platform::File& file) {
     const std::vector<Chunk> chunks = png_chunks(file);
     if (chunks.empty() || chunks.back().type != "IEND") {
         throw Error("this PNG file is truncated");
+    }
+    // Where libvips reads with libspng, it stops at the last row, before the last checksum.
+    if (const auto pixels = std::ranges::find(chunks, "IDAT", &Chunk::type);
+        pixels != chunks.end() && !has_right_checksum(file, *pixels)) {
+        throw Error("this PNG file is damaged: the checksum of its pixels is wrong");
     }
     const auto data_of = [&](std::string_view type) {
         const auto chunk = std::ranges::find(chunks, type, &Chunk::type);

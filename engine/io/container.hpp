@@ -18,7 +18,7 @@ struct Overlooked {
     bool premultiplied = false;
 };
 
-/// Throws an Error if the file stops before its last chunk.
+/// Throws an Error if the file stops before its last chunk, or its pixels end in a wrong checksum.
 Overlooked inspect_png(const platform::File& file);
 Overlooked inspect_tiff(const platform::File& file);
 Overlooked inspect_heif(const platform::File& file);

@@ -30,6 +30,16 @@ struct Runs {
     double slowest_ms = 0;
 };
 
+/// How fast a row of the tensor suite went.
+struct Rates {
+    /// "GB/s", "GFLOP/s" or "images/s".
+    std::string unit;
+    std::optional<double> cpu;
+    std::optional<double> gpu;
+    /// The GPU took the batch in so many parts.
+    int parts = 1;
+};
+
 /// Medians, in milliseconds. What was not measured is empty.
 struct Timing {
     std::string name;
@@ -48,6 +58,7 @@ struct Timing {
     /// Between the two back ends' results, in levels of 255 and in dB. Equal results have no PSNR.
     std::optional<double> max_diff;
     std::optional<double> psnr;
+    std::optional<Rates> rates;
     std::vector<PartTime> steps;
     /// The dispatches for each tile, with their share of gpu_ms.
     render::NamedTimes passes;

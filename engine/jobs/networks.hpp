@@ -21,6 +21,9 @@ public:
     std::string constant(nn::Tensor tensor);
     /// Uniform between the two.
     std::string random(const nn::Shape& shape, float low, float high);
+    /// Marks a constant as one that training changes.
+    std::string learned(std::string name) { return weights_.emplace_back(std::move(name)); }
+    [[nodiscard]] const std::vector<std::string>& weights() const { return weights_; }
     /// Square, padded to keep the size at stride 1, and scaled to keep the variance through a ReLU.
     std::string convolution(const std::string& x, std::int64_t inputs, std::int64_t outputs, std::int64_t side,
                             std::int64_t stride = 1);
@@ -31,6 +34,7 @@ public:
 
 private:
     nn::Graph graph_;
+    std::vector<std::string> weights_;
     std::mt19937 random_;
 };
 

@@ -33,7 +33,7 @@ auto repeat(const Run& run, double budget_ms) {
 template <class Result, class Figure>
 double median(const std::vector<Result>& results, Figure figure) {
     std::vector<double> figures(results.size());
-    std::ranges::transform(results, figures.begin(), figure);
+    std::ranges::transform(results, figures.begin(), std::identity(), figure);
     const auto middle = figures.begin() + std::ssize(figures) / 2;
     std::ranges::nth_element(figures, middle);
     return *middle;

@@ -87,6 +87,10 @@ std::string markdown_text(std::string_view text) {
     return cell;
 }
 
+bool has_rates(const Report& report) {
+    return !report.rows.empty() && report.rows.front().rates;
+}
+
 std::string gpu_name(const Report& report) {
     return report.adapter ? report.adapter->label() : "none";
 }
@@ -110,20 +114,27 @@ Json to_json(const Timing& timing) {
                            {"slowest_ms", made->slowest_ms}}
                     : Json();
     };
-    return {{"name", timing.name},
-            {"cpu_ms", or_null(timing.cpu_ms)},
-            {"cpu_label", timing.cpu_label.empty() ? Json() : Json(timing.cpu_label)},
-            {"gpu_ms", or_null(timing.gpu_ms)},
-            {"upload_ms", or_null(timing.upload_ms)},
-            {"download_ms", or_null(timing.download_ms)},
-            {"end_to_end_ms", or_null(timing.end_to_end_ms)},
-            {"end_to_end_unpooled_ms", or_null(timing.end_to_end_unpooled_ms)},
-            {"max_diff", or_null(timing.max_diff)},
-            {"psnr", or_null(timing.psnr)},
-            {"cpu_runs", runs(timing.cpu_runs)},
-            {"end_to_end_runs", runs(timing.end_to_end_runs)},
-            {"steps", to_json(timing.steps)},
-            {"passes", passes}};
+    Json json{{"name", timing.name},
+              {"cpu_ms", or_null(timing.cpu_ms)},
+              {"cpu_label", timing.cpu_label.empty() ? Json() : Json(timing.cpu_label)},
+              {"gpu_ms", or_null(timing.gpu_ms)},
+              {"upload_ms", or_null(timing.upload_ms)},
+              {"download_ms", or_null(timing.download_ms)},
+              {"end_to_end_ms", or_null(timing.end_to_end_ms)},
+              {"end_to_end_unpooled_ms", or_null(timing.end_to_end_unpooled_ms)},
+              {"max_diff", or_null(timing.max_diff)},
+              {"psnr", or_null(timing.psnr)},
+              {"cpu_runs", runs(timing.cpu_runs)},
+              {"end_to_end_runs", runs(timing.end_to_end_runs)},
+              {"steps", to_json(timing.steps)},
+              {"passes", passes}};
+    if (const std::optional<Rates>& rates = timing.rates) {
+        json.update({{"unit", rates->unit},
+                     {"cpu_rate", or_null(rates->cpu)},
+                     {"gpu_rate", or_null(rates->gpu)},
+                     {"parts", rates->parts}});
+    }
+    return json;
 }
 
 Json to_json(const Report& report) {
@@ -145,14 +156,18 @@ std::string to_csv(const Report& report) {
     for (const Column& column : columns) {
         text += fmt::format(",{}", column.key);
     }
-    text += ",cpu,threads,gpu\r\n";
+    text += has_rates(report) ? ",cpu,threads,gpu,cpu_rate,gpu_rate,unit\r\n" : ",cpu,threads,gpu\r\n";
     for (const auto& [kind, timing] : lines_of(report)) {
         text += fmt::format("{},{}", kind, csv_text(timing.name));
         for (const Column& column : columns) {
             text += fmt::format(",{}", figure(column.of(timing)));
         }
-        text += fmt::format(",{},{},{}\r\n", csv_text(platform::processor_name()), report.threads,
-                            csv_text(gpu_name(report)));
+        text +=
+            fmt::format(",{},{},{}", csv_text(platform::processor_name()), report.threads, csv_text(gpu_name(report)));
+        if (const std::optional<Rates>& rates = timing.rates) {
+            text += fmt::format(",{},{},{}", figure(rates->cpu), figure(rates->gpu), rates->unit);
+        }
+        text += "\r\n";
     }
     return text;
 }
@@ -169,11 +184,15 @@ std::string to_markdown(const Report& report) {
         text += fmt::format(" {} |", column.title);
         rule += "--:|";
     }
-    text += fmt::format("\n{}\n", rule);
+    text += fmt::format(fmt::runtime(has_rates(report) ? " CPU rate | GPU rate | Unit |\n{}--:|--:|---|\n" : "\n{}\n"),
+                        rule);
     for (const auto& [kind, timing] : lines_of(report)) {
         text += fmt::format("| {}{} |", kind == "total" ? "" : fmt::format("{}: ", kind), markdown_text(timing.name));
         for (const Column& column : columns) {
             text += fmt::format(" {} |", figure(column.of(timing)));
+        }
+        if (const std::optional<Rates>& rates = timing.rates) {
+            text += fmt::format(" {} | {} | {} |", figure(rates->cpu), figure(rates->gpu), rates->unit);
         }
         text += "\n";
     }

@@ -52,6 +52,11 @@ public:
     /// The host memory behind one of the program's inputs or outputs.
     virtual std::shared_ptr<Block> port(std::size_t lane, const Value& value) = 0;
 
+    /// All the numbers that the program keeps from run to run. They must be written before the first, and no run may
+    /// be under way.
+    virtual void write_kept(std::span<const float> numbers) = 0;
+    virtual std::vector<float> read_kept() = 0;
+
     /// Either may throw Overflow or NotFinite. The CPU does its work in start(), and stops between layers if asked.
     virtual void start(std::size_t lane, const std::stop_token& stop) = 0;
     virtual RunTimes finish(std::size_t lane) = 0;

@@ -34,6 +34,11 @@ Inferred Renderer::look(const nn::PictureJob& job, const io::Picture& picture, c
     return in_turn(request, [&](Run& run) { return run.look(job, picture); });
 }
 
+Outcome Renderer::compute(const NetworkWork& work, Request request) {
+    request.precision = nn::Precision::fp32;
+    return in_turn(request, [&](Run& run) { return run.compute(work); });
+}
+
 std::shared_ptr<Allocator> Renderer::result_pool() {
     return choice().backend == Backend::gpu ? host_pool() : heap_pool_;
 }

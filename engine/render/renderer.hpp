@@ -16,13 +16,15 @@ public:
 
     Rendered render(const io::Picture& source, const filters::Recipe& recipe, const Request& request = {});
 
-    // Of the request, these two use only where and how to run.
+    // Of the request, these three use only where and how to run.
 
     /// Runs a model on tensors.
     Inferred infer(const std::shared_ptr<const nn::Model>& model, std::span<const nn::Tensor> inputs,
                    const Request& request = {});
     /// Shows a classifier or a mask's network the whole picture.
     Inferred look(const nn::PictureJob& job, const io::Picture& picture, const Request& request = {});
+    /// In fp32. The work should end soon once its turn says that others wait.
+    Outcome compute(const NetworkWork& work, Request request = {});
 
     /// Pooled memory, which the chosen GPU, if there is one, reaches without a copy on the host.
     std::shared_ptr<Allocator> host_pool();

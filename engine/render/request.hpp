@@ -81,6 +81,9 @@ struct Rendered : Outcome {
     GpuTimes gpu;
 };
 
+/// Work of the caller's own with networks. It is run again if the device fails, perhaps on another processor.
+using NetworkWork = std::function<void(nn::Runtime&, const nn::Processor&, const Turnstile::Turn&)>;
+
 struct Inferred : nn::Inference, Outcome {};
 
 } // namespace lorikeet::render

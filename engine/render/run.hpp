@@ -18,6 +18,7 @@ public:
     Rendered render(const io::Picture& source, const filters::Recipe& recipe);
     Inferred infer(const std::shared_ptr<const nn::Model>& model, std::span<const nn::Tensor> inputs);
     Inferred look(const nn::PictureJob& job, const io::Picture& picture);
+    Outcome compute(const NetworkWork& work);
 
 private:
     using Steps = std::span<const filters::Step>;

@@ -20,6 +20,11 @@ Inferred Run::look(const nn::PictureJob& job, const io::Picture& picture) {
     return {std::move(inference), static_cast<const Outcome&>(result_)};
 }
 
+Outcome Run::compute(const NetworkWork& work) {
+    on_processor([&](const nn::Processor& processor) { work(devices_.networks(), processor, turn_); });
+    return static_cast<const Outcome&>(result_);
+}
+
 nn::Inference Run::run_look(const nn::PictureJob& job, const io::Picture& picture) {
     const Size size = job.view_size(picture.pixels.size());
     // Networks learn what things look like from sRGB photos.

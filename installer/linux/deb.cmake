@@ -1,6 +1,3 @@
-set(LORIKEET_MAINTAINER "The Lorikeet authors <maintainers@lorikeet.example.org>" CACHE STRING
-    "Who answers for the .deb; the default address is a placeholder")
-
 set(CPACK_DEBIAN_PACKAGE_NAME lorikeet)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER ${LORIKEET_MAINTAINER})

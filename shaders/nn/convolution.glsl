@@ -4,6 +4,9 @@
 #define SOURCE_COLUMNS COUNT(1)
 #define PAD ivec2(COUNT(2), COUNT(3))
 
+const int DEPTH = KERNEL_ROWS * KERNEL_COLUMNS * INPUTS;
+const bool IN_WHOLE_TILES = DEPTH % TILE_DEPTH == 0 && DEPTH % TILE_PIXELS == 0;
+
 // Where the kernel of one pixel of the target lies in the source.
 struct Corner {
     ivec2 position;
@@ -27,6 +30,56 @@ bool is_inside(Corner corner, ivec2 shift) {
 
 int source_at(Corner corner, ivec2 shift) {
     return corner.at + (shift.y * STRIDE(SOURCE, 1) + shift.x * STRIDE(SOURCE, 2));
+}
+
+// A plain matrix product needs neither test, and is faster without them.
+bool is_stored(Corner corner, int column, ivec2 shift) {
+    return (IN_WHOLE_TILES || column < DEPTH) && (HAS_PADDING == 0 || is_inside(corner, shift));
+}
+
+// Four of the DEPTH numbers that a pixel's kernel covers.
+vec4 gather(Corner corner, int column) {
+    vec4 values = vec4(0);
+#if SOURCE_TOGETHER
+    ivec2 shift = shift_of(column / INPUTS);
+    if (is_stored(corner, column, shift)) {
+        values = read_1(source_at(corner, shift) + column % INPUTS, 1);
+    }
+#else
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        ivec2 shift = shift_of((column + i) / INPUTS);
+        if (is_stored(corner, column + i, shift)) {
+            values[i] = read_one_1(source_at(corner, shift) + (column + i) % INPUTS * STRIDE(SOURCE, 3));
+        }
+    }
+#endif
+    return values;
+}
+
+#if LIVE_MATRIX
+// Four columns of a dense matrix, OUTPUTS wide, that is only known while the program runs.
+vec4 read_matrix(int start, int row, int column) {
+    int at = places[SECOND].offset.x + start + row * OUTPUTS + column;
+    vec4 values = vec4(0);
+#if MATRIX_TOGETHER
+    if (OUTPUTS == PADDED_OUTPUTS || column < OUTPUTS) {
+        values = read_2(at, 1);
+    }
+#else
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        if (column + i < OUTPUTS) {
+            values[i] = read_one_2(at + i);
+        }
+    }
+#endif
+    return values;
+}
+#endif
+
+// An invocation's column and row in a tile. Of any four neighbours, two share each column and two each row: NVIDIA's
+// shared memory then serves their vectors in half the time.
+ivec2 seat_of(int thread, int columns) {
+    return ivec2(thread / 2 % columns, thread / 2 / columns * 2 + thread % 2);
 }
 
 // Whether a pixel of the target and any of these four channels exist. If so, finish() can be called.

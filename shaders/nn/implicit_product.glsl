@@ -8,9 +8,11 @@
 
 #define IMAGES COUNT(4)
 #define SLICES COUNT(5)
-const int DEPTH = KERNEL_ROWS * KERNEL_COLUMNS * INPUTS;
+#define WEIGHTS_STEP COUNT(7)
 const int STEPS = (DEPTH + TILE_DEPTH - 1) / TILE_DEPTH;
 
+// Where each image has weights of its own, the one that this tile is part of.
+int own_image;
 int first_pixel;
 int first_output;
 int slice;
@@ -20,7 +22,9 @@ int end_step;
 bool find_tile() {
     int number = workgroup();
     first_output = TILE_OUTPUTS * take(number, PADDED_OUTPUTS / TILE_OUTPUTS);
-    first_pixel = TILE_PIXELS * take(number, divide_up(IMAGES * LENGTH(1) * LENGTH(2), TILE_PIXELS));
+    first_pixel = TILE_PIXELS * take(number, divide_up((BY_IMAGE == 1 ? 1 : IMAGES) * LENGTH(1) * LENGTH(2), TILE_PIXELS));
+    own_image = BY_IMAGE == 1 ? take(number, IMAGES) : 0;
+    first_pixel += own_image * LENGTH(1) * LENGTH(2);
     slice = number;
     first_step = STEPS * slice / SLICES;
     end_step = STEPS * (slice + 1) / SLICES;
@@ -41,27 +45,8 @@ Corner corner_in_tile(int i) {
     return corner_of(min(pixel.z, IMAGES - 1), pixel.xy);
 }
 
-// Four columns of the left matrix.
-vec4 gather(Corner corner, int column) {
-    vec4 values = vec4(0);
-#if SOURCE_TOGETHER
-    ivec2 shift = shift_of(column / INPUTS);
-    if (column < DEPTH && is_inside(corner, shift)) {
-        values = read_1(source_at(corner, shift) + column % INPUTS, 1);
-    }
-#else
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        ivec2 shift = shift_of((column + i) / INPUTS);
-        if (column + i < DEPTH && is_inside(corner, shift)) {
-            values[i] = read_one_1(source_at(corner, shift) + (column + i) % INPUTS * STRIDE(SOURCE, 3));
-        }
-    }
-#endif
-    return values;
-}
-
 void finish_in_tile(ivec3 pixel, int channel, vec4 sums) {
-    if (aim_at(slice * IMAGES + pixel.z, pixel.xy, first_output + channel) && pixel.z < IMAGES) {
+    if (aim_at(slice * IMAGES + pixel.z, pixel.xy, first_output + channel) && pixel.z < (BY_IMAGE == 1 ? own_image + 1 : IMAGES)) {
         finish(sums);
     }
 }

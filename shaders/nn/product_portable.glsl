@@ -4,7 +4,18 @@
 #include "nn/implicit_product.glsl"
 
 layout(local_size_x = THREADS) in;
+
+#if LIVE_MATRIX
+vec4 read_weights(int row, int column) {
+    return DEPTH % TILE_DEPTH == 0 || row < DEPTH ? read_matrix(own_image * WEIGHTS_STEP, row, column) : vec4(0);
+}
+#else
 layout(binding = SECOND + 2) readonly restrict buffer Weights { vec4 weights[]; };
+
+vec4 read_weights(int row, int column) {
+    return weights[row * (PADDED_OUTPUTS / 4) + (column >> 2)];
+}
+#endif
 
 const int QUADS = TILE_DEPTH / 4;
 const int WIDE = TILE_OUTPUTS / 4;
@@ -28,7 +39,7 @@ void fetch(int step, int thread) {
     }
     [[unroll]] for (int i = 0; i < RIGHT_LOADS; ++i) {
         int at = (i * THREADS + thread) % (TILE_DEPTH * WIDE);
-        next_right[i] = weights[(step * TILE_DEPTH + at / WIDE) * (PADDED_OUTPUTS / 4) + first_output / 4 + at % WIDE];
+        next_right[i] = read_weights(step * TILE_DEPTH + at / WIDE, first_output + at % WIDE * 4);
     }
 }
 
@@ -50,8 +61,9 @@ void main() {
         return;
     }
     int thread = int(gl_LocalInvocationIndex % THREADS);
-    int across = thread % ACROSS;
-    int down = thread / ACROSS;
+    ivec2 seat = seat_of(thread, ACROSS);
+    int across = seat.x;
+    int down = seat.y;
     [[unroll]] for (int i = 0; i < LEFT_LOADS; ++i) {
         corners[i] = corner_in_tile((i * THREADS + thread) / QUADS);
     }

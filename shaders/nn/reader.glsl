@@ -3,7 +3,7 @@
 
 #define DATA JOIN(data_, SLOT)
 
-layout(binding = SLOT + 2) readonly restrict buffer JOIN(Buffer_, SLOT) {
+layout(binding = SLOT + 2) readonly UNSHARED buffer JOIN(Buffer_, SLOT) {
 #if STORAGE == PIXELS_8 || STORAGE == PIXELS_16
     uint DATA[];
 #elif STORAGE == F16 && ACCESS == TOGETHER

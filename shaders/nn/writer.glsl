@@ -1,6 +1,6 @@
 // Declares the target, and finish(), which runs the tail on what the head made and stores the result.
 
-layout(binding = TARGET + 2) writeonly restrict buffer Target {
+layout(binding = TARGET + 2) writeonly UNSHARED buffer Target {
 #if TARGET_STORAGE == PIXELS_8
     uint target[];
 #elif TARGET_STORAGE == PIXELS_16

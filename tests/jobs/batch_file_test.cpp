@@ -53,6 +53,8 @@ TEST_F(BatchFile, IsRefusedForItsFormatBeforeItIsDecoded) {
 
 TEST_F(BatchFile, WarnsOfEachLoss) {
     const std::string deep = folder.save("deep.png", random_image({20, 20}, Depth::u16, true, 1));
+    // Newer versions of libvips give every PNG some EXIF, which a TIFF would lose.
+    output_of({"exiftool", "-overwrite_original", "-all=", deep});
     EXPECT_THAT(process(deep, "jpg").warnings, ElementsAre(HasSubstr("depth"), HasSubstr("transparency")));
     EXPECT_THAT(process(deep, "tif").warnings, ElementsAre());
     for (const char* name : {"two.gif", "two.tif", "two.webp"}) {

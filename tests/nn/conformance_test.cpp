@@ -15,6 +15,10 @@ namespace fs = std::filesystem;
 
 /// Every output is float32, every input is a tensor of numbers, and every operator is one of ours.
 bool is_in_scope(const fs::path& folder) {
+    // Here ONNX Runtime, which we follow, differs from ONNX's answer: it does not count what lies past the padding.
+    if (folder.filename() == "test_averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True") {
+        return false;
+    }
     onnx::ModelProto model;
     EXPECT_TRUE(model.ParseFromString(bytes_of(folder / "model.onnx")));
     const auto type = [](const onnx::ValueInfoProto& value) { return value.type().tensor_type().elem_type(); };

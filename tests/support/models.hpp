@@ -2,6 +2,7 @@
 
 #include "engine/filters/step.hpp"
 #include "engine/jobs/networks.hpp"
+#include "engine/nn/model/onnx_file.hpp"
 #include "engine/nn/runtime.hpp"
 
 #include <fmt/format.h>
@@ -11,9 +12,7 @@ namespace lorikeet::test {
 
 using Integers = std::vector<std::int64_t>;
 using jobs::GraphWriter;
-
-/// The contents of an ONNX file.
-std::string to_onnx(const nn::Graph& graph);
+using nn::to_onnx;
 
 /// `settings` are as typed.
 filters::Step model_step(const nn::Graph& graph, const std::string& settings = "");
@@ -27,6 +26,7 @@ nn::Tensor random_tensor(const nn::Shape& shape, unsigned seed, float low = -1, 
 enum class Way : std::uint8_t { cpu, fp32, fp16, matrices };
 void PrintTo(Way way, std::ostream* stream); // NOLINT(readability-identifier-naming)
 
+nn::Processor processor_for(Way way);
 std::vector<nn::Tensor> infer(const nn::Graph& graph, const std::vector<nn::Tensor>& inputs, Way way);
 
 /// Each element may differ by `absolute`, and by `relative` times the one expected.

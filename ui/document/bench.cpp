@@ -1,6 +1,7 @@
 #include "ui/document/bench.hpp"
 
 #include "engine/jobs/model_benchmark.hpp"
+#include "engine/jobs/tensor_benchmark.hpp"
 #include "engine/jobs/workloads.hpp"
 
 #include <fmt/format.h>
@@ -97,6 +98,8 @@ void Bench::run_suite(Suite suite, Size size) {
                 row.name += " " + nn::to_text(row.input);
                 add(row);
             }
+        } else if (suite == Suite::tensors) {
+            jobs::run_tensor_suite(*now.renderer, jobs::usual_tensor_sizes(*now.renderer), "", options, add);
         } else {
             const io::Picture pattern{jobs::test_pattern(size)};
             report.size = size;

@@ -15,7 +15,7 @@ class Bench : public QObject {
 
 public:
     enum class Kind : std::uint8_t { steps, race, sizes, suite };
-    enum class Suite : std::uint8_t { filters, networks };
+    enum class Suite : std::uint8_t { filters, networks, tensors };
 
     explicit Bench(Document& document);
 

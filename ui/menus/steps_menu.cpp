@@ -1,5 +1,6 @@
 #include "engine/filters/preset.hpp"
 #include "ui/dialogs/file_dialogs.hpp"
+#include "ui/dialogs/look_dialog.hpp"
 #include "ui/dialogs/models_dialog.hpp"
 #include "ui/menus/menus.hpp"
 #include "ui/panels/gallery_panel.hpp"
@@ -45,6 +46,8 @@ void fill_steps_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Gal
                        : (new ModelsDialog(workspace, &window, model.name))->open();
     });
     add_action(menu, "networks", QObject::tr("&Networks…"), [&] { (new ModelsDialog(workspace, &window))->open(); });
+    add_action(menu, "learn-look", QObject::tr("Le&arn a Look…"),
+               [&] { (new LookDialog(workspace, &window))->open(); });
     menu.addSeparator();
     QMenu* const looks = menu.addMenu(QObject::tr("Replace with a L&ook"));
     for (const filters::Preset& preset : filters::built_in_presets()) {

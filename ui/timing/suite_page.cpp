@@ -15,7 +15,7 @@ class Row : public QTreeWidgetItem {
 public:
     explicit Row(const jobs::Timing& timing) {
         setText(0, to_qt(timing.name));
-        setToolTip(0, plain_tip(text(0)));
+        setToolTip(0, plain_tip(text(0) + to_qt(timing.warnings.empty() ? "" : '\n' + timing.warnings.front())));
         for (const auto& time : {timing.cpu_ms, timing.gpu_ms, timing.end_to_end_ms}) {
             add(time, time_text(time));
         }
@@ -24,6 +24,10 @@ public:
             setForeground(columnCount() - 1, speedup >= 1 ? colors::gpu : colors::cpu);
         }
         add(timing.max_diff, timing.max_diff ? QLocale().toString(*timing.max_diff, 'g', 2) : figure_text({}));
+        const jobs::Rates rates = timing.rates.value_or(jobs::Rates());
+        for (const auto& rate : {rates.cpu, rates.gpu}) {
+            add(rate, figure_text(rate) + (rate ? ' ' + to_qt(rates.unit) : ""));
+        }
     }
 
     bool operator<(const QTreeWidgetItem& other) const override {
@@ -47,7 +51,7 @@ SuitePage::SuitePage(Bench& bench)
     : bench_(bench), suite_(described(new QComboBox, "suite", tr("Suite"))),
       size_(described(new QComboBox, "suite-size", tr("Size of the test pattern"), tr("Size of the test pattern"))),
       table_(described(new QTreeWidget, "suite-table", tr("Results"))) {
-    suite_->addItems({tr("Filters"), tr("Networks")});
+    suite_->addItems({tr("Filters"), tr("Networks"), tr("Tensors")});
     for (const QSize size : {QSize(600, 400), QSize(1500, 1000), QSize(3000, 2000), QSize(6000, 4000)}) {
         size_->addItem(tr("%L1 MP").arg(size.width() * size.height() / 1e6), size);
     }
@@ -55,7 +59,7 @@ SuitePage::SuitePage(Bench& bench)
     connect(suite_, &QComboBox::currentIndexChanged, this,
             [this](int index) { size_->setEnabled(Bench::Suite(index) == Bench::Suite::filters); });
     table_->setHeaderLabels({tr("Work"), tr("CPU"), tr("GPU compute"), tr("End to end"), tr("Compute is"),
-                             tr("End to end is"), tr("Difference")});
+                             tr("End to end is"), tr("Difference"), tr("CPU rate"), tr("GPU rate")});
     table_->setRootIsDecorated(false);
     table_->setFrameShape(QFrame::NoFrame);
     table_->sortByColumn(-1, Qt::AscendingOrder);
@@ -67,6 +71,7 @@ SuitePage::SuitePage(Bench& bench)
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    show_rates(false);
     setLayout(row({column({make_label(tr("Suite")), suite_, size_, {}}), {table_, 1}}));
     connect(&bench, &Bench::suite_timed, this, &SuitePage::show_report);
 }
@@ -76,9 +81,18 @@ void SuitePage::start() {
     bench_.run_suite(Bench::Suite(suite_->currentIndex()), {size.width(), size.height()});
 }
 
+/// They take the place of the end-to-end speed-up, which for tensors is mostly the bus's.
+void SuitePage::show_rates(bool shown) {
+    enum Column : std::uint8_t { end_to_end_speedup = 5, cpu_rate = 7, gpu_rate = 8 };
+    table_->setColumnHidden(end_to_end_speedup, shown);
+    table_->setColumnHidden(cpu_rate, !shown);
+    table_->setColumnHidden(gpu_rate, !shown);
+}
+
 void SuitePage::show_report(const jobs::Report& report) {
     if (report.rows.size() == 1) {
         table_->clear();
+        show_rates(report.rows.front().rates.has_value());
     }
     table_->addTopLevelItem(new Row(report.rows.back()));
     set_report(report);

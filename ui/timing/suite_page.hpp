@@ -18,6 +18,7 @@ public:
     void start() override;
 
 private:
+    void show_rates(bool shown);
     void show_report(const jobs::Report& report);
 
     Bench& bench_;

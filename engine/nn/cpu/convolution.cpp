@@ -2,6 +2,7 @@
 #include "engine/core/simd.hpp"
 #include "engine/nn/cpu/kernels.hpp"
 #include "engine/nn/cpu/panels.hpp"
+#include "engine/nn/cpu/unfold.hpp"
 #include "engine/nn/program/weights.hpp"
 
 #include <algorithm>
@@ -9,69 +10,6 @@
 
 namespace lorikeet::nn {
 namespace {
-
-struct Pixel {
-    std::int64_t image = 0;
-    std::int64_t y = 0;
-    std::int64_t x = 0;
-};
-
-/// The target's pixels are numbered in reading order, image after image.
-Pixel pixel_at(const Shape& target, std::int64_t number) {
-    return {number / target[3] / target[2], number / target[3] % target[2], number % target[3]};
-}
-
-/// Calls `action` for each place in the kernel with the source's pixel there, or null where that is padding.
-template <class Action>
-void for_each_tap(const Convolution& c, const float* source, const Pixel& pixel, Action action) {
-    const View& view = c.source;
-    const float* const image = source + view.offset + pixel.image * view.strides[0];
-    for (std::int64_t i = 0; i < c.rows.length; ++i) {
-        const std::int64_t y = pixel.y * c.rows.stride - c.rows.pad + i * c.rows.dilation;
-        for (std::int64_t j = 0; j < c.columns.length; ++j) {
-            const std::int64_t x = pixel.x * c.columns.stride - c.columns.pad + j * c.columns.dilation;
-            const bool inside = y >= 0 && y < view.shape[2] && x >= 0 && x < view.shape[3];
-            action(inside ? image + y * view.strides[2] + x * view.strides[3] : nullptr);
-        }
-    }
-}
-
-/// One row of the left matrix: all that one pixel's kernel covers.
-void unfold(const Convolution& c, const float* source, const Pixel& pixel, float* to) {
-    const View& view = c.source;
-    const std::int64_t channels = view.shape[1];
-    const std::int64_t y = pixel.y * c.rows.stride - c.rows.pad;
-    const std::int64_t x = pixel.x * c.columns.stride - c.columns.pad;
-    const bool rows_are_runs =
-        (channels == 1 || view.strides[1] == 1) && view.strides[3] * c.columns.dilation == channels;
-    if (rows_are_runs && y >= 0 && x >= 0 && y + c.rows.span() <= view.shape[2] &&
-        x + c.columns.span() <= view.shape[3]) {
-        const float* const first =
-            source + view.offset + pixel.image * view.strides[0] + y * view.strides[2] + x * view.strides[3];
-        for (std::int64_t i = 0; i < c.rows.length; ++i) {
-            to = std::copy_n(first + i * c.rows.dilation * view.strides[2], c.columns.length * channels, to);
-        }
-        return;
-    }
-    for_each_tap(c, source, pixel, [&](const float* from) {
-        if (from == nullptr) {
-            to = std::fill_n(to, channels, 0.0F);
-        } else if (view.strides[1] == 1 && channels >= 8) {
-            to = std::copy_n(from, channels, to);
-        } else {
-            for (std::int64_t channel = 0; channel < channels; ++channel) {
-                *to++ = from[channel * view.strides[1]];
-            }
-        }
-    });
-}
-
-/// Whether the source is the left matrix as it stands.
-bool is_pointwise(const Convolution& c, const Shape& target) {
-    return c.depth() == c.source.shape[1] && c.rows.pad == 0 && c.columns.pad == 0 && c.rows.stride == 1 &&
-           c.columns.stride == 1 && target[2] == c.source.shape[2] && target[3] == c.source.shape[3] &&
-           c.source.strides == dense_strides(c.source.shape, channels_last(4));
-}
 
 void run_tail(const Tail& tail, const Shape& target, std::int64_t first_pixel, int count, int first, int end,
               const float* head) {
@@ -83,10 +21,12 @@ void run_tail(const Tail& tail, const Shape& target, std::int64_t first_pixel, i
     }
 }
 
-void run_as_products(const Layer& layer, const Panels& weights, const Tail& tail) {
+/// For `images` of them, from `first_image` on.
+void run_as_products(const Layer& layer, const Panels& weights, const Tail& tail, std::int64_t first_image,
+                     std::int64_t images) {
     const auto& c = std::get<Convolution>(layer.head);
     const Shape& target = layer.target.shape;
-    const std::int64_t pixels = target[0] * target[2] * target[3];
+    const std::int64_t pixels = images * target[2] * target[3];
     const std::int64_t depth = c.depth();
     const auto outputs = int(target[1]);
     // Each band of pixels reads all the weights. Where pixels are few, threads share out the output channels instead.
@@ -99,18 +39,30 @@ void run_as_products(const Layer& layer, const Panels& weights, const Tail& tail
     const float* const source = tail.floats(c.source);
     const bool pointwise = is_pointwise(c, target);
     parallel_for(bands * slices, [&](int task) {
-        const std::int64_t begin = pixels * (task / slices) / bands;
-        const auto count = int(pixels * (task / slices + 1) / bands - begin);
+        const auto start_of = [&](int band) { return first_image * target[2] * target[3] + pixels * band / bands; };
+        const std::int64_t begin = start_of(task / slices);
+        const auto count = int(start_of(task / slices + 1) - begin);
         const int first = task % slices * width;
         const int end = std::min(first + width, outputs);
         const Scratch unfolded(pointwise ? 1 : count * depth);
-        for (int i = 0; i < count && !pointwise; ++i) {
-            unfold(c, source, pixel_at(target, begin + i), unfolded.data() + i * depth);
+        if (!pointwise) {
+            unfold(c, source, target, begin, count, unfolded.data());
         }
         const Scratch product(std::int64_t{count} * (end - first));
         weights.multiply({pointwise ? source + c.source.offset + begin * depth : unfolded.data(), depth}, count, first,
                          end, {product.data(), end - first});
         run_tail(tail, target, begin, count, first, end, product.data());
+    });
+}
+
+void run_with_live_weights(const Layer& layer, const Tail& tail) {
+    const auto& c = std::get<Convolution>(layer.head);
+    const std::int64_t images = layer.target.shape[0];
+    const std::int64_t sets = c.weights_step != 0 ? images : 1;
+    parallel_for(int(sets), [&](int set) {
+        const Panels weights(tail.floats(c.weights) + c.weights.offset + set * c.weights_step, int(c.depth()),
+                             int(c.weights.shape[0]));
+        run_as_products(layer, weights, tail, set, images / sets);
     });
 }
 
@@ -148,6 +100,9 @@ void run_depthwise(const Layer& layer, const std::vector<float>& weights, const 
 
 CpuKernel convolution_kernel(const Program& program, const Layer& layer, std::size_t& memory) {
     const auto& c = std::get<Convolution>(layer.head);
+    if (c.live) {
+        return [&layer](const Tail& tail) { run_with_live_weights(layer, tail); };
+    }
     const auto matrix = [&](const std::vector<float>& numbers) {
         return weight_matrix(c.weights, numbers, c.depth(), c.weights.shape[0]);
     };
@@ -161,7 +116,7 @@ CpuKernel convolution_kernel(const Program& program, const Layer& layer, std::si
         return Panels(matrix(numbers).data(), int(c.depth()), int(c.weights.shape[0]));
     };
     return [&layer, weights = repacked<Panels>(program, c, "panels", panels)](const Tail& tail) {
-        run_as_products(layer, *weights, tail);
+        run_as_products(layer, *weights, tail, 0, layer.target.shape[0]);
     };
 }
 

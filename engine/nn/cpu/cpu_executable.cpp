@@ -21,7 +21,7 @@ class CpuExecutable final : public Executable {
 public:
     CpuExecutable(Program program, std::size_t budget) : Executable(std::move(program)) {
         const gpu::ArenaLayout layout = plan_memory(program_);
-        memory_ = layout.size;
+        memory_ = layout.size + program_.kept_bytes();
         for (const auto* const ports : {&program_.inputs, &program_.outputs}) {
             for (const Value& value : *ports) {
                 memory_ += program_.buffers[value.buffer].bytes();
@@ -31,11 +31,16 @@ public:
             throw TooLarge(memory_, budget);
         }
         arena_ = heap()->allocate(layout.size);
+        kept_ = heap()->allocate(program_.kept_bytes());
         for (std::size_t i = 0; i < program_.buffers.size(); ++i) {
-            const auto& constant = program_.buffers[i].constant;
-            // Constants are only ever read.
-            addresses_.push_back(constant ? reinterpret_cast<std::byte*>(const_cast<float*>(constant->floats().data()))
-                                          : arena_->bytes().data() + layout.offsets[i]);
+            const Buffer& buffer = program_.buffers[i];
+            std::byte*& address = addresses_.emplace_back(arena_->bytes().data() + layout.offsets[i]);
+            if (buffer.constant) {
+                // Constants are only ever read.
+                address = reinterpret_cast<std::byte*>(const_cast<float*>(buffer.constant->floats().data()));
+            } else if (buffer.kept_at) {
+                address = reinterpret_cast<std::byte*>(kept() + *buffer.kept_at);
+            }
         }
         make_kernels();
     }
@@ -53,6 +58,9 @@ public:
         }
         return block;
     }
+
+    void write_kept(std::span<const float> numbers) override { std::ranges::copy(numbers, kept()); }
+    std::vector<float> read_kept() override { return {kept(), kept() + program_.kept_count()}; }
 
     void start(std::size_t lane, const std::stop_token& stop) override {
         for (const auto* const ports : {&program_.inputs, &program_.outputs}) {
@@ -77,12 +85,16 @@ private:
         RunTimes times;
     };
 
+    [[nodiscard]] float* kept() const { return reinterpret_cast<float*>(kept_->bytes().data()); }
+
     void make_kernels() {
         kernels_.resize(program_.layers.size());
         std::vector<std::size_t> weight_bytes(kernels_.size());
         parallel_for(int(kernels_.size()), [&](int i) {
             const Layer& layer = program_.layers[i];
-            if (!std::holds_alternative<Convolution>(layer.head)) {
+            if (std::holds_alternative<WeightGradient>(layer.head)) {
+                kernels_[i] = weight_gradient_kernel(layer);
+            } else if (!std::holds_alternative<Convolution>(layer.head)) {
                 kernels_[i] = patch_kernel(layer);
             } else {
                 kernels_[i] =
@@ -97,6 +109,7 @@ private:
 
     std::size_t memory_ = 0;
     std::shared_ptr<Block> arena_;
+    std::shared_ptr<Block> kept_;
     Addresses addresses_;
     std::vector<CpuKernel> kernels_;
     std::vector<Tail> tails_;

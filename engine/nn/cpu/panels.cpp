@@ -52,11 +52,22 @@ void multiply_with_avx512(Matrix<const float> left, int rows, const float* panel
     });
 }
 
+/// It is called from inside our tasks, so threads of its own would only compete with them.
+void keep_openblas_on_one_thread() {
+    [[maybe_unused]] static const bool configured = (openblas_set_num_threads(1), true);
+}
+
 } // namespace
 
+void add_transposed_product(Matrix<const float> left, int left_columns, Matrix<const float> right, int right_columns,
+                            int count, Matrix<float> sums) {
+    keep_openblas_on_one_thread();
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, left_columns, right_columns, count, 1, left.first,
+                int(left.step), right.first, int(right.step), 1, sums.first, int(sums.step));
+}
+
 Panels::Panels(const float* matrix, int depth, int columns) : depth_(depth) {
-    // It is called from inside our tasks, so threads of its own would only compete with them.
-    [[maybe_unused]] static const bool configured = (openblas_set_num_threads(1), true);
+    keep_openblas_on_one_thread();
     values_.reserve(std::size_t(depth) * columns);
     for (int first = 0; first < columns; first += width) {
         for (std::ptrdiff_t row = 0; row < depth; ++row) {

@@ -13,6 +13,10 @@ struct Matrix {
     std::int64_t step = 0;
 };
 
+/// Adds to `sums` the transposed `left` times `right`, which both have `count` rows. On this thread alone.
+void add_transposed_product(Matrix<const float> left, int left_columns, Matrix<const float> right, int right_columns,
+                            int count, Matrix<float> sums);
+
 /// The right matrix of many products, cut into strips of columns that each lie together in memory.
 class Panels {
 public:

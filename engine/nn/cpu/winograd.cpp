@@ -43,8 +43,8 @@ Six<float> transform_kernel(float a, float b, float c) {
 }
 
 /// A matrix of inputs x outputs for each point.
-std::vector<Panels> transform_weights(const std::vector<float>& matrix, int inputs, int outputs) {
-    const std::size_t pairs = matrix.size() / 9;
+std::vector<Panels> transform_weights(const float* matrix, int inputs, int outputs) {
+    const std::size_t pairs = std::size_t(inputs) * outputs;
     std::vector<float> transformed(points * pairs);
     for (std::size_t pair = 0; pair < pairs; ++pair) {
         const auto weight = [&](int y, int x) { return matrix[(y * 3 + x) * pairs + pair]; };
@@ -228,9 +228,17 @@ bool suits_winograd(const Layer& layer) {
 
 CpuKernel winograd_kernel(const Program& program, const Layer& layer, std::size_t& memory) {
     const auto& c = std::get<Convolution>(layer.head);
+    const auto transform = [&c](const float* matrix) {
+        return transform_weights(matrix, int(c.weights.shape[1]), int(c.weights.shape[0]));
+    };
+    if (c.live) {
+        return [&layer, &c, transform](const Tail& tail) {
+            const float* const matrix = tail.floats(c.weights) + c.weights.offset;
+            Winograd(layer, std::make_shared<const std::vector<Panels>>(transform(matrix)))(tail);
+        };
+    }
     const auto weights = repacked<std::vector<Panels>>(program, c, "winograd", [&](const std::vector<float>& numbers) {
-        return transform_weights(weight_matrix(c.weights, numbers, c.depth(), c.weights.shape[0]),
-                                 int(c.weights.shape[1]), int(c.weights.shape[0]));
+        return transform(weight_matrix(c.weights, numbers, c.depth(), c.weights.shape[0]).data());
     });
     memory += points * weights->front().bytes();
     return Winograd(layer, weights);

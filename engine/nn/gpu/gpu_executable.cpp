@@ -25,6 +25,13 @@ struct Faults {
 /// Below this, a copy takes less time than handing over to a copy engine and back.
 constexpr std::size_t small_transfer = 4 * mebibyte;
 
+void run_now(const gpu::Device& device, gpu::Work copies) {
+    copies.one_queue = true;
+    gpu::Stream stream(device);
+    stream.submit(std::move(copies));
+    stream.wait();
+}
+
 /// Collects what never changes, and sends it to the device in one copy.
 class ConstantUpload {
 public:
@@ -44,10 +51,7 @@ public:
     }
 
     void send() const {
-        gpu::Stream stream(device_);
-        stream.submit(
-            {.uploads = {{{device_.buffer_of(*staging_), 0, staging_->bytes().size()}, &to_}}, .one_queue = true});
-        stream.wait();
+        run_now(device_, {.uploads = {{{device_.buffer_of(*staging_), 0, staging_->bytes().size()}, &to_}}});
     }
 
 private:
@@ -64,8 +68,9 @@ public:
           flops_at_once_(gpu::most_work_at_once(device.adapter()) *
                          (plan.arithmetic.matrices != gpu::Matrices::none ? 8 : 1)),
           fixed_bytes_(plan.memory(0)), port_bytes_(plan.port_bytes),
-          arena_(device.allocate_on_device(std::max<std::size_t>(plan.arena.size, 1))),
-          constants_(device.allocate_on_device(std::max<std::size_t>(plan.constant_bytes, 1))) {
+          arena_(device.allocate_on_device(std::max(plan.arena.size, gpu::binding_alignment))),
+          constants_(device.allocate_on_device(std::max<std::size_t>(plan.constant_bytes, 1))),
+          kept_(program_.kept_bytes() > 0 ? device.allocate_on_device(program_.kept_bytes()) : nullptr) {
         place_ports();
         make_dispatches(plan);
     }
@@ -74,6 +79,20 @@ public:
 
     std::shared_ptr<Block> port(std::size_t lane, const Value& value) override {
         return lane_at(lane).host.at(value.buffer);
+    }
+
+    void write_kept(std::span<const float> numbers) override {
+        const std::shared_ptr<Block> staging = device_.allocate_on_host(numbers.size_bytes());
+        std::ranges::copy(std::as_bytes(numbers), staging->bytes().begin());
+        run_now(device_, {.uploads = {{{device_.buffer_of(*staging), 0, numbers.size_bytes()}, kept_.get()}}});
+    }
+
+    std::vector<float> read_kept() override {
+        const std::size_t bytes = program_.kept_count() * sizeof(float);
+        const std::shared_ptr<Block> staging = device_.allocate_on_host(bytes);
+        run_now(device_, {.downloads = {{{kept_.get(), 0, bytes}, device_.buffer_of(*staging)}}});
+        const auto* const first = reinterpret_cast<const float*>(staging->bytes().data());
+        return {first, first + program_.kept_count()};
     }
 
     void start(std::size_t index, const std::stop_token& /*stop*/) override {
@@ -141,7 +160,8 @@ private:
         parallel_for(int(count), [&](int i) {
             shaders[i] = make_shader(program_, program_.layers[i], plan.tilings[i], plan.arithmetic);
             sources[i] = shaders[i].source;
-            if (const auto* const convolution = std::get_if<Convolution>(&program_.layers[i].head)) {
+            if (const auto* const convolution = std::get_if<Convolution>(&program_.layers[i].head);
+                convolution != nullptr && !convolution->live) {
                 weights[i] = pack_weights(program_, *convolution, plan.tilings[i]);
             }
         });
@@ -149,6 +169,11 @@ private:
 
         ConstantUpload upload(device_, *constants_, std::max<std::size_t>(plan.constant_bytes, 1));
         std::map<std::size_t, gpu::BufferRange> ranges = port_ranges_;
+        for (std::size_t i = 0; i < program_.buffers.size(); ++i) {
+            if (const Buffer& buffer = program_.buffers[i]; buffer.kept_at) {
+                ranges[i] = {kept_.get(), *buffer.kept_at * sizeof(float), buffer.bytes()};
+            }
+        }
         for (std::size_t i = 0; i < count; ++i) {
             gpu::Dispatch& dispatch =
                 dispatches_.emplace_back(gpu::Dispatch{.kernel = kernels[i], .groups = grid_of(shaders[i].workgroups)});
@@ -231,6 +256,7 @@ private:
     std::size_t port_bytes_;
     std::shared_ptr<gpu::Buffer> arena_;
     std::shared_ptr<gpu::Buffer> constants_;
+    std::shared_ptr<gpu::Buffer> kept_;
     std::map<std::size_t, gpu::BufferRange> port_ranges_;
     std::vector<gpu::Dispatch> dispatches_;
     std::map<std::size_t, Lane> lanes_;

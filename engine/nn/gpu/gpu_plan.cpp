@@ -55,8 +55,11 @@ GpuPlan::GpuPlan(Program portable, const Arithmetic& how, const gpu::Limits& lim
         Tiling tiling;
         if (const auto* const convolution = std::get_if<Convolution>(&layer.head)) {
             tiling = choose_tiling(program, layer, arithmetic, limits);
-            check_fits(packed_size(*convolution, tiling), limits.storage_range);
-            constant_bytes += aligned(packed_size(*convolution, tiling));
+            const std::size_t packed = convolution->live ? 0 : packed_size(*convolution, tiling);
+            check_fits(packed, limits.storage_range);
+            constant_bytes += aligned(packed);
+        } else if (const auto* const gradient = std::get_if<WeightGradient>(&layer.head)) {
+            tiling = choose_tiling(*gradient);
         } else if (const auto* const resampling = std::get_if<Resampling>(&layer.head)) {
             constant_bytes += aligned(placed_taps(*resampling, 0).size() * sizeof(PlacedTap)) +
                               aligned(placed_taps(*resampling, 1).size() * sizeof(PlacedTap));
@@ -89,7 +92,7 @@ GpuPlan::GpuPlan(Program portable, const Arithmetic& how, const gpu::Limits& lim
         }
     }
     arena = plan_memory(program);
-    check_fits(std::max({arena.size, constant_bytes, port_bytes}), limits.allocation);
+    check_fits(std::max({arena.size, constant_bytes, port_bytes, program.kept_bytes()}), limits.allocation);
 }
 
 } // namespace lorikeet::nn

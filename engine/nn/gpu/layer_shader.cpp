@@ -31,6 +31,14 @@ Access access_of(const View& view, std::int64_t step = 0) {
     return together ? Access::together : Access::apart;
 }
 
+/// Whether the kernel of any pixel of the result covers padding.
+bool reaches_outside(const Convolution& c, const Shape& result) {
+    const auto along = [&](const Window& w, std::size_t axis) {
+        return w.pad > 0 || (result[axis] - 1) * w.stride - w.pad + w.span() > c.source.shape[axis];
+    };
+    return along(c.rows, 2) || along(c.columns, 3);
+}
+
 class ShaderWriter {
 public:
     ShaderWriter(const Program& program, const Layer& layer, const Tiling& tiling, const Arithmetic& arithmetic)
@@ -71,7 +79,22 @@ private:
     }
 
     /// Each of these returns the name of the kernel's file.
-    static std::string_view describe(std::monostate) { return "map"; }
+    std::string_view describe(std::monostate) {
+        constexpr std::int64_t square = 32;
+        const Shape& shape = loops_[target_slot].shape;
+        for (const View& operand : std::span(loops_).subspan(first_operand_slot)) {
+            const auto along = std::size_t(std::ranges::find(operand.strides, 1) - operand.strides.begin());
+            if (along + 1 < shape.size() && operand.strides.back() != 0 &&
+                std::min(shape[along], shape.back()) >= square) {
+                define("CROSS_LOOP", along);
+                define("SQUARE", square);
+                shader_.workgroups = element_count(shape) / shape[along] / shape.back() *
+                                     divide_up(shape[along], square) * divide_up(shape.back(), square);
+                return "crosswise_map";
+            }
+        }
+        return "map";
+    }
 
     std::string_view describe(const Reduction& reduction) {
         define_combining(reduction.combine);
@@ -98,14 +121,42 @@ private:
         Shape slice = layer_.target.shape;
         slice[0] = c.source.shape[0];
         const auto unit = std::bit_cast<std::int32_t>(tiling_.on_matrices() ? unit_of_halves(program_, c) : 1.0F);
-        set_counts({c.source.shape[2], c.source.shape[3], c.columns.pad, c.rows.pad, slice[0], tiling_.slices, unit});
+        set_counts({c.source.shape[2], c.source.shape[3], c.columns.pad, c.rows.pad, slice[0], tiling_.slices, unit,
+                    c.weights_step});
+        define("HAS_PADDING", int(reaches_outside(c, slice)));
+        shader_.workgroups = c.depthwise ? 0 : tiling_.workgroups(slice) * tiling_.slices;
+        return describe_product(c, c.live ? &c.weights : nullptr);
+    }
+
+    std::string_view describe(const WeightGradient& head) {
+        const Convolution& c = head.convolution;
+        const Shape& result = head.gradient.shape;
+        set_counts(
+            {c.source.shape[2], c.source.shape[3], c.columns.pad, c.rows.pad, result[0], 1, 0, result[2], result[3]});
+        define("HAS_PADDING", int(reaches_outside(c, result)));
+        shader_.workgroups = tiling_.workgroups(layer_.target.shape);
+        return describe_product(c, &head.gradient);
+    }
+
+    /// `matrix` is the right one of the product, unless that is packed weights.
+    std::string_view describe_product(const Convolution& c, const View* matrix) {
+        const std::int64_t outputs = c.weights.shape[0];
+        define("LIVE_MATRIX", int(matrix != nullptr));
+        define("BY_IMAGE", int(tiling_.by_image));
+        if (matrix != nullptr) {
+            loops_[second_slot].buffer = matrix->buffer;
+            loops_[second_slot].offset = matrix->offset;
+            const bool together = outputs % 4 == 0 && matrix->offset % 4 == 0;
+            define("MATRIX_TOGETHER", int(together));
+            read(second_slot, together ? Access::together : Access::apart);
+        }
         loops_[source_slot] = transposed(c.source, channels_last(4));
         read(source_slot, has_aligned_channels(c, 4) ? Access::together : Access::apart);
         define("SOURCE_TOGETHER", int(has_aligned_channels(c, 4)));
         define("SOURCE_IN_EIGHTS", int(has_aligned_channels(c, 8) && storage_in(source_slot) == Storage::f16));
         define("INPUTS", c.source.shape[1]);
-        define("OUTPUTS", slice[1]);
-        define("PADDED_OUTPUTS", round_up<std::int64_t>(slice[1], tiling_.outputs));
+        define("OUTPUTS", outputs);
+        define("PADDED_OUTPUTS", round_up<std::int64_t>(outputs, tiling_.outputs));
         define("KERNEL_ROWS", c.rows.length);
         define("KERNEL_COLUMNS", c.columns.length);
         define("KERNEL_STRIDE", fmt::format("ivec2({}, {})", c.columns.stride, c.rows.stride));
@@ -121,8 +172,8 @@ private:
         } else {
             define("VECTORS", tiling_.columns);
         }
-        shader_.workgroups = c.depthwise ? 0 : tiling_.workgroups(slice) * tiling_.slices;
-        constexpr std::array kernels{"depthwise", "product_portable", "product_matrices", "patch_matrices"};
+        constexpr std::array kernels{"depthwise", "weight_gradient", "product_portable", "product_matrices",
+                                     "patch_matrices"};
         return kernels.at(std::size_t(tiling_.kernel));
     }
 
@@ -132,6 +183,8 @@ private:
         shader_.buffers[target_slot] = target.buffer;
         define("TARGET_STORAGE", int(storage_in(target_slot)));
         define("TARGET_ACCESS", int(whole_vectors ? Access::together : Access::apart));
+        // Only what is kept is ever updated in place.
+        define("UNSHARED", program_.buffers[target.buffer].kept_at ? "" : "restrict");
         define("RANK", target.rank());
         define("LANES", lanes_);
         define("THREADS", tiling_.threads);

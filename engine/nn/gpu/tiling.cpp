@@ -71,14 +71,18 @@ int Tiling::stage_size() const {
 
 std::int64_t Tiling::workgroups(const Shape& target) const {
     const auto parts = divide_up<std::int64_t>;
-    const std::int64_t tiles = kernel == ConvolutionKernel::patch_matrices
-                                   ? target[0] * parts(target[2], pixels / 16) * parts(target[3], 16)
-                                   : parts(target[0] * target[2] * target[3], pixels);
+    std::int64_t tiles = parts(target[0] * target[2] * target[3], pixels);
+    if (kernel == ConvolutionKernel::patch_matrices) {
+        tiles = target[0] * parts(target[2], pixels / 16) * parts(target[3], 16);
+    } else if (by_image) {
+        tiles = target[0] * parts(target[2] * target[3], pixels);
+    }
     return tiles * parts(target[1], outputs);
 }
 
 bool wants_halves(const Convolution& convolution) {
-    return convolution.source.shape[1] >= 16 && !convolution.depthwise && convolution.depth() >= 9 * 16;
+    return convolution.source.shape[1] >= 16 && !convolution.depthwise && !convolution.live &&
+           convolution.depth() >= 9 * 16;
 }
 
 bool has_aligned_channels(const Convolution& convolution, std::int64_t count) {
@@ -97,12 +101,25 @@ Tiling choose_tiling(const Program& program, const Layer& layer, const Arithmeti
     const Shape& target = layer.target.shape;
     const bool has_matrices = arithmetic.matrices != gpu::Matrices::none && wants_halves(convolution);
     Tiling tiling = has_matrices ? matrix_tiling(program, layer, arithmetic, limits) : portable(target);
+    tiling.by_image = convolution.weights_step != 0;
     if (tiling.kernel != ConvolutionKernel::patch_matrices) {
         // Adding the slices up is a dispatch more, so each must save a few steps.
         constexpr int least_steps = 6;
         const std::int64_t most = convolution.depth() / (least_steps * tiling.depth);
-        tiling.slices = int(std::max<std::int64_t>(std::min(enough_workgroups / tiling.workgroups(target), most), 1));
+        // The deep, narrow products of a backward pass gain from several workgroups on each multiprocessor.
+        const std::int64_t wanted = convolution.live ? 4 * enough_workgroups : enough_workgroups;
+        tiling.slices = int(std::max<std::int64_t>(std::min(wanted / tiling.workgroups(target), most), 1));
     }
+    return tiling;
+}
+
+Tiling choose_tiling(const WeightGradient& gradient) {
+    Tiling tiling{.kernel = ConvolutionKernel::weight_gradient, .depth = 16, .by_image = true};
+    tiling.pixels = widest_with_least_waste(gradient.convolution.depth(), 16, {4, 2, 1});
+    tiling.outputs = widest_with_least_waste(gradient.gradient.shape[1], 32, {4, 2, 1});
+    tiling.rows = tiling.pixels == 64 ? 2 : 1;
+    tiling.columns = tiling.outputs == 128 ? 2 : 1;
+    tiling.threads = tiling.pixels / 4 / tiling.rows * tiling.outputs / 4 / tiling.columns;
     return tiling;
 }
 

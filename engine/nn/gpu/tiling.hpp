@@ -18,7 +18,13 @@ struct Arithmetic {
 };
 
 /// Each is a file in shaders/nn.
-enum class ConvolutionKernel : std::uint8_t { depthwise, product_portable, product_matrices, patch_matrices };
+enum class ConvolutionKernel : std::uint8_t {
+    depthwise,
+    weight_gradient,
+    product_portable,
+    product_matrices,
+    patch_matrices
+};
 
 /// How a convolution is shared out among workgroups. The shaders explain the terms.
 struct Tiling {
@@ -31,6 +37,8 @@ struct Tiling {
     int rows = 1;
     int columns = 1;
     int slices = 1;
+    /// Whether no tile spans two images.
+    bool by_image = false;
 
     [[nodiscard]] bool on_matrices() const { return kernel >= ConvolutionKernel::product_matrices; }
     /// In 16-byte elements.
@@ -48,5 +56,6 @@ bool has_aligned_channels(const Convolution& convolution, std::int64_t count);
 
 Tiling choose_tiling(const Program& program, const Layer& layer, const Arithmetic& arithmetic,
                      const gpu::Limits& limits);
+Tiling choose_tiling(const WeightGradient& gradient);
 
 } // namespace lorikeet::nn

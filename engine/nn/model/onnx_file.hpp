@@ -10,6 +10,9 @@ Graph read_onnx(const std::filesystem::path& file);
 /// From memory, with all of its weights inside. Throws an Error.
 Graph parse_onnx(std::string_view bytes);
 
+/// The contents of an ONNX file. ONNX's checker wants the outputs' shape declared; a length of -1 is left open.
+std::string to_onnx(const Graph& graph, const std::optional<Shape>& output_shape = {});
+
 /// A tensor in a .pb file, which is how ONNX models come with test data. Throws FileError.
 Tensor read_onnx_tensor(const std::filesystem::path& file);
 

@@ -13,7 +13,6 @@ void check_ranks(const Call& c) {
     require(c[0].rank() == 3 || c[0].rank() == 4, "only convolutions in one or two dimensions are supported");
     require(c[1].rank() == c[0].rank() && c[1].count() > 0, "its weights do not fit its input");
     require(c[1].count() <= most_weights, "it has too many weights");
-    std::ignore = c.builder.numbers(c[1]);
 }
 
 /// A sequence becomes an image of one row.
@@ -38,6 +37,7 @@ Value convolve_groups(Builder& b, Value x, const Value& weights, std::int64_t gr
                                 groups, to_text(x.shape)));
     }
     if (inputs == 1 && groups > 1) {
+        require(b.is_constant(weights), "a depthwise convolution needs constant weights");
         Taps repeated = Taps::blank(1, weights.shape[0], 1, 0);
         for (std::int64_t i = 0; i < repeated.length; ++i) {
             repeated.taps[i] = {std::int32_t(i / outputs), 1};

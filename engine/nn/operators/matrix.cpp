@@ -2,8 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace lorikeet::nn {
 namespace {
+
+/// Small matrices would leave most of a kernel's tile empty.
+bool suits_batch_of_products(const Value& left, const Value& right) {
+    return left.count() > 0 && !right.repeats() &&
+           std::equal(left.shape.begin(), left.shape.end() - 2, right.shape.begin(), right.shape.end() - 2) &&
+           std::min({left.shape[left.rank() - 2], left.shape.back(), right.shape.back()}) >= 16;
+}
+
+/// Each left matrix is an image of one row, with weights of its own.
+Value multiply_batch(Builder& b, const Value& left, const Value& right) {
+    const std::int64_t rows = left.shape[left.rank() - 2];
+    const std::int64_t depth = left.shape.back();
+    const std::int64_t count = left.count() / rows / depth;
+    const Value weights = b.reshape(right, {count, 1, depth, right.shape.back()});
+    const Value product = b.convolve({.source = transposed(b.reshape(left, {count, 1, rows, depth}), {0, 3, 1, 2}),
+                                      .weights = transposed(sliced(weights, 0, 0, 1), {3, 2, 0, 1}),
+                                      .weights_step = weights.strides[0]},
+                                     1, rows);
+    Shape shape = left.shape;
+    shape.back() = right.shape.back();
+    return b.reshape(left.as(transposed(product, channels_last(4))), shape);
+}
 
 /// Each has at least two dimensions.
 Value multiply_matrices(Builder& b, const Value& left, const Value& right) {
@@ -12,7 +36,7 @@ Value multiply_matrices(Builder& b, const Value& left, const Value& right) {
     if (right.shape[right.rank() - 2] != depth) {
         throw Error(fmt::format("the shapes {} and {} do not fit together", to_text(left.shape), to_text(right.shape)));
     }
-    if (b.is_constant(right) && !b.is_constant(left) && right.rank() == 2 && left.count() > 0 && columns > 0 &&
+    if (!(b.is_constant(left) && b.is_constant(right)) && right.rank() == 2 && left.count() > 0 && columns > 0 &&
         !right.repeats()) {
         // A 1 x 1 convolution, with each row as a pixel. An image keeps its axes, so that it can still be tiled.
         const Value pixels = left.rank() == 4 ? left : b.reshape(left, {1, 1, left.count() / depth, depth});
@@ -21,6 +45,9 @@ Value multiply_matrices(Builder& b, const Value& left, const Value& right) {
         Shape shape = left.shape;
         shape.back() = columns;
         return b.reshape(left.as(transposed(product, channels_last(4))), shape);
+    }
+    if (suits_batch_of_products(left, right) && !(b.is_constant(left) && b.is_constant(right))) {
+        return multiply_batch(b, left, right);
     }
     Shape left_shape = left.shape;
     left_shape.push_back(1);

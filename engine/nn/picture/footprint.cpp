@@ -123,8 +123,11 @@ private:
             const Reach reach = seen->reach->through(double(w.stride), double(-w.pad), double(w.span() - w.pad));
             seen->reach = seen->dimension == 1 ? std::nullopt : std::optional(reach);
         }
-        return {seen};
+        // Weights that are made of the picture carry any part of it to any other.
+        return {seen, see(c.weights) ? std::optional(Seen()) : std::nullopt};
     }
+
+    static std::vector<std::optional<Seen>> through(const WeightGradient& /*head*/) { return {Seen()}; }
 
     [[nodiscard]] std::vector<std::optional<Seen>> through(const Resampling& resampling) const {
         std::optional<Seen> seen = see(resampling.source);

@@ -47,23 +47,33 @@ View Builder::allocate_picture(Size size, Depth depth) {
     return sliced(allocate(padded, channels_last(4), storage_of(depth)), 3, 0, size.width);
 }
 
-Value Builder::input(const Shape& shape) {
-    return program_.inputs.emplace_back(Value{allocate(shape, row_major(shape.size()))});
+Value Builder::input(const Shape& shape, const Order& order) {
+    return program_.inputs.emplace_back(Value{allocate(shape, order.empty() ? row_major(shape.size()) : order)});
 }
 
 Value Builder::picture_input(Size size, Depth depth) {
     return program_.inputs.emplace_back(Value{allocate_picture(size, depth)});
 }
 
-void Builder::output(const Value& value) {
+void Builder::output(const Value& value, const Order& order) {
     name_.clear();
-    program_.outputs.push_back(value.as(allocate(value.shape, row_major(value.rank()))));
+    program_.outputs.push_back(value.as(allocate(value.shape, order.empty() ? row_major(value.rank()) : order)));
     append(copying(value, program_.outputs.back()));
 }
 
 void Builder::picture_output(const Value& value, Depth depth) {
     program_.outputs.push_back({allocate_picture({int(value.shape[3]), int(value.shape[2])}, depth)});
     append(copying(value, sliced(program_.outputs.back(), 1, 0, value.shape[1])));
+}
+
+Value Builder::kept(std::int64_t first, const Shape& shape, const Order& order) {
+    const Value value{allocate(shape, order)};
+    program_.buffers.back().kept_at = first;
+    return value;
+}
+
+void Builder::assign(const Value& kept, const Value& value) {
+    append(copying(value, kept));
 }
 
 Value Builder::constant(const Tensor& tensor) {
@@ -128,6 +138,20 @@ Value Builder::copy(const Value& value, const Order& order) {
     const Value result = value.as(allocate(value.shape, order));
     emit({copying(value, result)}, value.kind);
     return result;
+}
+
+Value Builder::in_order(const Value& value, const Order& order) {
+    return value.strides == dense_strides(value.shape, order) ? value : copy(value, order);
+}
+
+Value Builder::scatter(const Value& value, View place) {
+    const Value whole{allocate({program_.buffers[place.buffer].count}, {0})};
+    place.buffer = whole.buffer;
+    if (place.count() < whole.count()) {
+        append(copying(broadcast(scalar(0), whole.shape), whole));
+    }
+    append(copying(value, place));
+    return whole;
 }
 
 Value Builder::reshape(const Value& value, const Shape& shape) {
@@ -229,9 +253,44 @@ Value Builder::convolve(Convolution convolution, std::int64_t rows, std::int64_t
     if (source.strides[1] != 1 && source.shape[1] > 1 && (convolution.depthwise || convolution.depth() >= 8)) {
         convolution.source = copy({source}, channels_last(4));
     }
+    make_weights_readable(convolution);
     const Value result{allocate({source.shape[0], convolution.weights.shape[0], rows, columns}, channels_last(4))};
     append({.head = std::move(convolution), .target = result});
     return result;
+}
+
+void Builder::make_weights_readable(Convolution& convolution) {
+    View& weights = convolution.weights;
+    convolution.live = !is_constant({weights}) || convolution.weights_step != 0;
+    if (!convolution.live) {
+        return;
+    }
+    View all = weights;
+    all.shape.insert(all.shape.begin(), convolution.weights_step != 0 ? convolution.source.shape[0] : 1);
+    all.strides.insert(all.strides.begin(), convolution.weights_step);
+    all = in_order({all}, {0, 3, 4, 2, 1});
+    convolution.weights_step = all.strides.front();
+    weights = {all.buffer, all.offset, weights.shape, {all.strides.begin() + 1, all.strides.end()}};
+}
+
+Value Builder::weight_gradient(const Convolution& convolution, const Value& gradient) {
+    const WeightGradient head{convolution, in_order(gradient, channels_last(4))};
+    const Shape& shape = convolution.weights.shape;
+    // Slices give a large GPU enough to do, and keep each sum short enough for fp32. Too many cost more to add up.
+    const std::int64_t tiles =
+        divide_up<std::int64_t>(convolution.depth(), 64) * divide_up<std::int64_t>(shape[0], 128);
+    std::int64_t slices = 1;
+    while (head.pixels() > slices * 16'384 || (slices * tiles < 1024 && head.pixels() >= slices * 256)) {
+        slices *= 2;
+    }
+    const Value partial{allocate({slices, shape[0], 1, convolution.depth()}, channels_last(4))};
+    append({.head = head, .target = partial});
+    // In two stages, since an invocation adds its numbers one after another.
+    const std::int64_t first_stage = std::min<std::int64_t>(slices, 32);
+    const Value stacked = reshape({transposed(partial, channels_last(4))},
+                                  {first_stage, slices / first_stage, shape[2], shape[3], shape[1], shape[0]});
+    const Value sum = reduce(Combine::sum, stacked, {0, 1});
+    return reshape({transposed(sum, {0, 1, 5, 4, 2, 3})}, shape);
 }
 
 void Builder::emit(std::vector<Layer> layers, Kind kind) {

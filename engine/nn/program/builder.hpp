@@ -13,12 +13,18 @@ public:
     /// Names the layers that follow.
     void set_name(std::string name) { name_ = std::move(name); }
 
-    Value input(const Shape& shape);
+    /// Inputs and outputs are row-major unless an order is given.
+    Value input(const Shape& shape, const Order& order = {});
     /// As 1 x 4 x H x W, with rows padded as in an Image.
     Value picture_input(Size size, Depth depth);
-    void output(const Value& value);
+    void output(const Value& value, const Order& order = {});
     /// From 1 x 3 x H x W or 1 x 4 x H x W.
     void picture_output(const Value& value, Depth depth);
+
+    /// A part of the numbers that stay on the device from run to run. `first` is a multiple of kept_alignment.
+    Value kept(std::int64_t first, const Shape& shape, const Order& order);
+    /// Fusion may move a layer to where its reader is, so assign only after all that needs the old value is complete.
+    void assign(const Value& kept, const Value& value);
 
     Value constant(const Tensor& tensor);
     Value scalar(double value, Kind kind = Kind::real);
@@ -32,6 +38,10 @@ public:
     Value map(Op op, const Value& a, double b) { return map(op, {a, scalar(b, a.kind)}); }
 
     Value copy(const Value& value, const Order& order);
+    /// A copy only if it is not dense in that order already.
+    Value in_order(const Value& value, const Order& order);
+    /// A buffer like that of `place`, with the value at that place and zeros elsewhere.
+    Value scatter(const Value& value, View place);
     Value reshape(const Value& value, const Shape& shape);
     Value concat(std::span<const Value> parts, std::size_t axis);
 
@@ -40,6 +50,8 @@ public:
     Value resample(Combine combine, Value value, std::vector<Taps> axes);
     /// `rows` and `columns` are of the result.
     Value convolve(Convolution convolution, std::int64_t rows, std::int64_t columns);
+    /// `gradient` is for the convolution's result, and the result for its weights.
+    Value weight_gradient(const Convolution& convolution, const Value& gradient);
 
     /// As it stands, with nothing fused.
     [[nodiscard]] const Program& draft() const { return program_; }
@@ -49,6 +61,7 @@ private:
     View allocate(const Shape& shape, const Order& order, Storage storage = Storage::f32);
     View allocate_picture(Size size, Depth depth);
     static Layer copying(const View& from, const View& to);
+    void make_weights_readable(Convolution& convolution);
     Value reduce_axis(Combine combine, const Value& value, std::size_t axis, const std::optional<Value>& factor);
     Value reduce_long_axis(Combine combine, const Value& value, std::size_t axis, const std::optional<Value>& factor);
 

@@ -8,7 +8,10 @@ namespace lorikeet::nn {
 namespace {
 
 void drop_unused_layers(Program& program) {
-    std::vector<bool> needed(program.buffers.size());
+    std::vector<bool> needed;
+    for (const Buffer& buffer : program.buffers) {
+        needed.push_back(buffer.kept_at.has_value());
+    }
     for (const Value& output : program.outputs) {
         needed[output.buffer] = true;
     }
@@ -122,7 +125,8 @@ private:
         // The latest first: the others would have to keep their sources waiting.
         std::set<std::size_t, std::greater<>> candidates;
         for (const View& operand : reader.operands) {
-            if (reads_[operand.buffer] == 1 && writers_[operand.buffer].size() == 1) {
+            if (reads_[operand.buffer] == 1 && writers_[operand.buffer].size() == 1 &&
+                !program_.buffers[operand.buffer].kept_at) {
                 candidates.insert(writers_[operand.buffer].front());
             }
         }

@@ -7,7 +7,7 @@ std::vector<View> loops_of(const Layer& layer) {
     std::vector<View> views(first_operand_slot, View{.shape = shape, .strides = Shape(shape.size())});
     views[target_slot] = layer.target;
     views.insert(views.end(), layer.operands.begin(), layer.operands.end());
-    if (std::holds_alternative<Convolution>(layer.head)) {
+    if (std::holds_alternative<Convolution>(layer.head) || std::holds_alternative<WeightGradient>(layer.head)) {
         for (View& view : views) {
             view = transposed(view, channels_last(4));
         }

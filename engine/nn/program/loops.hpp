@@ -16,7 +16,8 @@ enum Slot : std::uint8_t {
 };
 
 /// A layer's views by slot, all in the shape of the loops that a kernel runs, the innermost last. Unused slots stand
-/// still. A convolution always has the loops N, H, W, C, and its source is not among these.
+/// still. A convolution, or its weights' gradient, always has the loops N, H, W, C, and what its head reads is not
+/// among these.
 std::vector<View> loops_of(const Layer& layer);
 
 /// A tap whose position has become a distance in the source's buffer.

@@ -19,6 +19,11 @@ std::vector<const View*> Layer::reads() const {
     std::vector<const View*> views;
     if (const auto* const convolution = std::get_if<Convolution>(&head)) {
         views.push_back(&convolution->source);
+        if (convolution->live) {
+            views.push_back(&convolution->weights);
+        }
+    } else if (const auto* const gradient = std::get_if<WeightGradient>(&head)) {
+        views = {&gradient->convolution.source, &gradient->gradient};
     } else if (const auto* const resampling = std::get_if<Resampling>(&head)) {
         views.push_back(&resampling->source);
     } else if (const auto* const reduction = std::get_if<Reduction>(&head)) {
@@ -46,12 +51,22 @@ double Layer::flops() const {
     auto each = double(tail.size());
     if (const auto* const convolution = std::get_if<Convolution>(&head)) {
         each += 2 * double(convolution->depth());
+    } else if (const auto* const gradient = std::get_if<WeightGradient>(&head)) {
+        each += 2 * double(gradient->pixels()) / double(target.shape[0]);
     } else if (const auto* const resampling = std::get_if<Resampling>(&head)) {
         each += 2 * double(resampling->axes.front().each * resampling->axes.back().each);
     } else if (const auto* const reduction = std::get_if<Reduction>(&head)) {
         each += 2 * double(reduction->count);
     }
     return each * double(target.count());
+}
+
+std::int64_t Program::kept_count() const {
+    std::int64_t count = 0;
+    for (const Buffer& buffer : buffers) {
+        count = buffer.kept_at ? std::max(count, *buffer.kept_at + buffer.count) : count;
+    }
+    return count;
 }
 
 double Program::flops() const {

@@ -23,10 +23,15 @@ constexpr Storage storage_of(Depth depth) {
     return Storage(std::size_t(Storage::pixels8) + std::size_t(depth));
 }
 
+/// In floats. Any GPU can bind a buffer from there on.
+constexpr std::int64_t kept_alignment = 64;
+
 struct Buffer {
     std::int64_t count = 0;
     Storage storage = Storage::f32;
     std::shared_ptr<const Numbers> constant;
+    /// Where it starts among the numbers that are kept from run to run, if it is part of them. Such parts may overlap.
+    std::optional<std::int64_t> kept_at;
 
     /// With room for a kernel to read a whole vector at the end.
     [[nodiscard]] std::size_t bytes() const {
@@ -53,7 +58,12 @@ struct Window {
     [[nodiscard]] std::int64_t span() const { return (length - 1) * dilation + 1; }
 };
 
-/// The source and the target are N x C x H x W, and the weights a constant of outputs x inputs x H x W.
+/// Of a convolution's weights: a row for each product, and a column for each output.
+inline Order matrix_order() {
+    return {2, 3, 1, 0};
+}
+
+/// The source and the target are N x C x H x W, and the weights outputs x inputs x H x W.
 struct Convolution {
     View source;
     View weights;
@@ -61,9 +71,22 @@ struct Convolution {
     Window columns;
     /// Each output channel comes from the same input channel alone.
     bool depthwise = false;
+    /// Constant weights are repacked once. Live ones are only known while the program runs, and are in matrix_order().
+    bool live = false;
+    /// From one image's weights to the next's, in a batch of matrix products.
+    std::int64_t weights_step = 0;
 
     /// The products that make one element.
     [[nodiscard]] std::int64_t depth() const { return weights.shape[1] * rows.length * columns.length; }
+};
+
+/// The gradient of a convolution's weights, from that of its result, which is dense and channels-last. The target is
+/// slices x outputs x 1 x depth, where each slice is the sum over a part of the pixels.
+struct WeightGradient {
+    Convolution convolution;
+    View gradient;
+
+    [[nodiscard]] std::int64_t pixels() const { return gradient.count() / gradient.shape[1]; }
 };
 
 enum class Combine : std::uint8_t { sum, product, min, max };
@@ -108,7 +131,7 @@ struct Resampling {
     std::vector<Taps> axes;
 };
 
-using Head = std::variant<std::monostate, Convolution, Reduction, Resampling>;
+using Head = std::variant<std::monostate, Convolution, WeightGradient, Reduction, Resampling>;
 
 /// One trip through a target: the head, if there is one, makes each element, and the tail works on that and on the
 /// operands' elements at the same index. Biases, activations and residual additions are all tails.
@@ -125,7 +148,7 @@ struct Layer {
     std::vector<std::string> names;
 
     [[nodiscard]] bool has_head() const { return !std::holds_alternative<std::monostate>(head); }
-    /// Every view that it reads, but for a convolution's weights.
+    /// Every view that it reads, but for a convolution's constant weights.
     [[nodiscard]] std::vector<const View*> reads() const;
     [[nodiscard]] std::string label() const;
     /// Roughly.
@@ -135,10 +158,13 @@ struct Layer {
 struct Program {
     std::vector<Buffer> buffers;
     std::vector<Layer> layers;
-    /// Each has a buffer of its own, and is row-major or a picture.
+    /// Each has a buffer of its own, and is dense or a picture.
     std::vector<Value> inputs;
     std::vector<Value> outputs;
 
+    /// The floats that are kept from run to run.
+    [[nodiscard]] std::int64_t kept_count() const;
+    [[nodiscard]] std::size_t kept_bytes() const { return kept_count() > 0 ? Buffer{kept_count()}.bytes() : 0; }
     [[nodiscard]] double flops() const;
 };
 
