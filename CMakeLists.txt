@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Lorikeet VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LORIKEET_WINDOW "Build the Qt window" ON)
+option(LORIKEET_SERVER "Build lorikeet-cli serve, which needs Linux" ${LINUX})
 option(LORIKEET_TESTS "Build the tests and the benchmarks against other tools" ON)
 option(LORIKEET_THREAD_SANITIZER "Also test the job queue under ThreadSanitizer" OFF)
 

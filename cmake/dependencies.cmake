@@ -38,6 +38,8 @@ if(LORIKEET_WINDOW)
 endif()
 if(LORIKEET_TESTS)
     find_package(GTest REQUIRED)
+endif()
+if(LORIKEET_SERVER OR LORIKEET_TESTS)
     pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 endif()
 

@@ -19,7 +19,11 @@ function(lorikeet_add_test name program)
 endfunction()
 
 # A program for each folder.
-foreach(folder core io gpu nn filters render jobs cli)
+set(folders core io gpu nn filters render jobs cli)
+if(LORIKEET_SERVER)
+    list(APPEND folders server)
+endif()
+foreach(folder IN LISTS folders)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support GTest::gtest_main nlohmann_json::nlohmann_json)
@@ -30,6 +34,9 @@ target_link_libraries(filters_tests PRIVATE OpenCV::imgproc PkgConfig::lcms)
 target_link_libraries(jobs_tests PRIVATE PkgConfig::httplib)
 add_dependencies(cli_tests lorikeet-cli)
 add_dependencies(jobs_tests lorikeet-cli)
+if(LORIKEET_SERVER)
+    add_dependencies(server_tests lorikeet-cli)
+endif()
 
 lorikeet_add_test(install ${CMAKE_CURRENT_SOURCE_DIR}/installer/install_test ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 

@@ -1,5 +1,6 @@
 #include "app/cli/bench_report.hpp"
 #include "app/cli/commands.hpp"
+#include "engine/core/size_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/jobs/benchmark.hpp"
@@ -9,17 +10,6 @@
 
 namespace lorikeet::cli {
 namespace {
-
-Size parse_size(const std::string& text) {
-    const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
-    const double width = parse_number(text.substr(0, cross)).value_or(0);
-    const double height = parse_number(text.substr(std::min(cross + 1, text.size()))).value_or(0);
-    if (width < 1 || height < 1 || width != std::floor(width) || height != std::floor(height)) {
-        throw UsageError(fmt::format("--size must be a width and a height, such as 6000x4000, not '{}'", text));
-    }
-    check_size(width, height);
-    return {int(width), int(height)};
-}
 
 io::Picture picture_to_time(const BenchArguments& arguments, std::optional<Size> size) {
     if (!arguments.image) {
@@ -89,7 +79,8 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     check_tensor_options(arguments);
     const auto models = models_to_time(arguments);
     const std::vector<filters::Recipe> recipes = models ? std::vector<filters::Recipe>() : recipes_to_time(arguments);
-    const std::optional<Size> wanted_size = arguments.size ? std::optional(parse_size(*arguments.size)) : std::nullopt;
+    const std::optional<Size> wanted_size =
+        arguments.size ? std::optional(parse_size(*arguments.size, "--size")) : std::nullopt;
     render::Renderer renderer = make_renderer(common);
     const std::optional<gpu::Adapter>& adapter = renderer.choice().adapter;
     if (!adapter && !renderer.choice().note.empty()) {

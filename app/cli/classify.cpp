@@ -4,6 +4,7 @@
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/jobs/batch_list.hpp"
+#include "engine/jobs/listings.hpp"
 #include "engine/jobs/model_store.hpp"
 
 #include <fmt/format.h>
@@ -16,12 +17,8 @@ void report(const std::string& input, const jobs::Classification& result, const 
         print_message(error);
     }
     if (json) {
-        Json top = Json::array();
-        for (const jobs::Guess& guess : result.top) {
-            top.push_back({{"index", guess.index}, {"label", guess.label}, {"score", guess.score}});
-        }
         print_json({{"input", input},
-                    {"top", top},
+                    {"top", jobs::to_json(result.top)},
                     {"error", or_null(error)},
                     {"warnings", result.warnings},
                     {"device", or_null(result.device)}});

@@ -19,7 +19,9 @@ void add_common(CLI::App& command, CommonArguments& common) {
         ->group(common_group);
     command.add_option("--gpu-memory", common.gpu_memory, "The most GPU memory to use, such as 64M or 2G")
         ->group(common_group);
-    command.add_option("--max-megapixels", common.max_megapixels, "Refuse larger pictures; 500 unless given")
+    command
+        .add_option("--max-megapixels", common.max_megapixels,
+                    "Refuse larger pictures; 500 unless given, or 100 for serve")
         ->check(CLI::Range(0.000001, double(highest_megapixel_limit)))
         ->type_name("N")
         ->group(common_group);
@@ -133,6 +135,29 @@ void add_classifier(CLI::App& command, ClassifierArguments& classifier) {
         ->check(CLI::IsMember({"adam", "sgd"}));
 }
 
+[[maybe_unused]] void add_serve(CLI::App& command, server::Options& serve) {
+    const auto add_limit = [&](const char* name, auto& value, auto least, auto most, const char* help) {
+        command.add_option(name, value, fmt::format("{}; {} unless given", help, value))
+            ->check(CLI::Range(least, most))
+            ->type_name("N");
+    };
+    command.add_option("--host", serve.host, "The address to listen on; 127.0.0.1 unless given")->type_name("H");
+    add_limit("--port", serve.port, 0, 65'535, "0 takes any that is free");
+    command.add_option("--offer", serve.offers, "A preset, LUT or network that requests may name, or a folder of them")
+        ->type_name("PATH");
+    command.add_option("--swagger-ui", serve.swagger_ui, "A copy of Swagger UI for /docs, in place of the internet's")
+        ->type_name("DIR");
+    command.add_flag("--behind-proxy", serve.behind_proxy, "Tell clients apart by X-Forwarded-For");
+    add_limit("--rate", serve.rate, 1, 10'000'000, "Requests a minute for each client");
+    add_limit("--max-body", serve.max_body_mib, 0.001, 4096.0, "The largest upload, in MiB");
+    add_limit("--max-steps", serve.max_steps, 0, int(filters::max_steps), "Steps in a request, beside its preset's");
+    add_limit("--max-bench-megapixels", serve.max_bench_megapixels, 0.001, 2000.0,
+              "The largest picture in a benchmark");
+    add_limit("--jobs", serve.jobs, 1, 256, "Requests that are worked on at once");
+    add_limit("--queue", serve.queue, 0, 512, "Further requests that may upload or wait");
+    add_limit("--timeout", serve.timeout, 0.1, 86'400.0, "Seconds for each of the upload, the work and the download");
+}
+
 void add_compare(CLI::App& command, CompareArguments& compare) {
     command.add_option("IMAGE", compare.images, "Two images of one size")->expected(2)->required();
 }
@@ -196,6 +221,10 @@ CommandLine::CommandLine() {
     train.require_subcommand(1);
     add(train, "look", "Learn an edit from photos before and after it", add_look, run_train_look);
     add(train, "classifier", "Train a network that sorts images into classes", add_classifier, run_train_classifier);
+#ifdef LORIKEET_SERVER
+    add(program_, "serve", "Serve filters, networks and benchmarks over HTTP; the token is LORIKEET_TOKEN", add_serve,
+        run_serve);
+#endif
     add(program_, "models", "List, download and remove networks", add_models, run_models);
     add(program_, "filters", "List the filters and their settings", [this] { return run_filters(common_); });
     add(program_, "presets", "List the built-in presets", [this] { return run_presets(common_); });
@@ -228,7 +257,7 @@ ExitStatus CommandLine::run(int argc, char** argv) {
         }
         throw UsageError(std::string(error.what()) + "; see --help");
     }
-    set_megapixel_limit(common_.max_megapixels);
+    set_megapixel_limit(common_.max_megapixels.value_or(usual_megapixel_limit));
     for (const auto& [command, action] : actions_) {
         if (command->parsed()) {
             return action();

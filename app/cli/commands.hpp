@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/server/options.hpp"
 #include "engine/filters/step.hpp"
 #include "engine/jobs/batch_file.hpp"
 #include "engine/jobs/benchmark.hpp"
@@ -18,7 +19,7 @@ struct CommonArguments {
     std::string device = "auto";
     std::string precision = "auto";
     std::optional<std::string> gpu_memory;
-    double max_megapixels = usual_megapixel_limit;
+    std::optional<double> max_megapixels;
     bool json = false;
 };
 
@@ -126,6 +127,7 @@ ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArgument
 ExitStatus run_compare(const CompareArguments& arguments, const CommonArguments& common);
 ExitStatus run_infer(const InferArguments& arguments, const CommonArguments& common);
 ExitStatus run_models(const ModelsArguments& arguments, const CommonArguments& common);
+ExitStatus run_serve(const server::Options& options, const CommonArguments& common);
 ExitStatus run_filters(const CommonArguments& common);
 ExitStatus run_presets(const CommonArguments& common);
 ExitStatus run_devices(const DevicesArguments& arguments, const CommonArguments& common);

@@ -3,6 +3,7 @@
 #include "engine/core/error.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
+#include "engine/filters/step_text.hpp"
 
 #include <fmt/format.h>
 
@@ -24,46 +25,6 @@ void about(const Filter& filter, Action action) {
 
 bool has_plain_mix(const Filter& filter) {
     return filter.output_size == nullptr && filter.network == nullptr;
-}
-
-std::vector<std::string_view> split_outside_quotes(std::string_view text) {
-    std::vector<std::string_view> parts;
-    bool quoted = false;
-    std::size_t start = 0;
-    for (std::size_t i = 0; i <= text.size(); ++i) {
-        if (i == text.size() || (text[i] == ',' && !quoted)) {
-            parts.push_back(trimmed(text.substr(start, i - start)));
-            start = i + 1;
-        } else if (text[i] == '"') {
-            quoted = !quoted;
-        }
-    }
-    if (quoted) {
-        throw UsageError("a double quote is not closed");
-    }
-    std::erase(parts, "");
-    return parts;
-}
-
-std::map<std::string, std::string> split_settings(std::string_view text) {
-    std::map<std::string, std::string> settings;
-    for (const std::string_view part : split_outside_quotes(text)) {
-        const std::size_t equals = part.find('=');
-        if (equals == std::string_view::npos) {
-            const bool after_comma = !settings.empty() && parse_number(words(part).front());
-            throw UsageError(fmt::format("'{}' is not key=value{}", part,
-                                         after_comma ? "; write decimals with a point, and lists with spaces" : ""));
-        }
-        std::string_view value = trimmed(part.substr(equals + 1));
-        if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"')) {
-            value = value.substr(1, value.size() - 2);
-        }
-        const std::string key(trimmed(part.substr(0, equals)));
-        if (!settings.emplace(key, value).second) {
-            throw UsageError(fmt::format("{} is given twice", key));
-        }
-    }
-    return settings;
 }
 
 } // namespace
@@ -92,13 +53,9 @@ Step::Step(const Filter& filter, const std::filesystem::path& file) : filter_(&f
 }
 
 Step Step::parse(std::string_view text) {
-    const std::size_t colon = std::min(text.find(':'), text.size());
-    const Filter& filter = find_filter(trimmed(text.substr(0, colon)));
-    std::map<std::string, std::string> typed;
-    about(filter, [&] { typed = split_settings(text.substr(std::min(colon + 1, text.size()))); });
-    const auto file = filter.load != nullptr ? typed.extract("file") : decltype(typed)::node_type();
-    Step step(filter, file ? to_path(file.mapped()) : "");
-    step.set_all_typed(typed);
+    const TypedStep typed = split_step(text);
+    Step step(*typed.filter, to_path(typed.file));
+    step.set_all_typed(typed.settings);
     return step;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/core/srgb.hpp"
 #include "engine/io/loaders.hpp"
 #include "engine/io/raw.hpp"
+#include "engine/io/upload.hpp"
 
 #include <fmt/format.h>
 
@@ -286,6 +287,19 @@ UnreadPhoto open_with(const Loader& loader, const fs::path& file, const platform
             }};
 }
 
+/// What `open` returns, with every failure, also while it is decoded, as a FileError.
+UnreadPhoto named(const fs::path& file, std::string_view format, const std::function<UnreadPhoto()>& open) {
+    UnreadPhoto photo = naming(file, format, [&] {
+        UnreadPhoto opened = open();
+        check_size(opened.size.width, opened.size.height);
+        return opened;
+    });
+    photo.decode = [file, format, decode = std::move(photo.decode)](Allocator& allocator, const std::stop_token& stop) {
+        return naming(file, format, [&] { return decode(allocator, stop); });
+    };
+    return photo;
+}
+
 } // namespace
 
 bool looks_like_image(const fs::path& file) {
@@ -301,15 +315,24 @@ UnreadPhoto open_photo(const fs::path& file, int least_side) {
         throw FileError(file, "is not an image in a format that can be read");
     }
     const std::string_view format = from_camera ? "RAW" : loader->format;
-    UnreadPhoto photo = naming(file, format, [&] {
-        UnreadPhoto opened = from_camera ? open_raw(file) : open_with(*loader, file, input, least_side);
-        check_size(opened.size.width, opened.size.height);
-        return opened;
-    });
-    photo.decode = [file, format, decode = std::move(photo.decode)](Allocator& allocator, const std::stop_token& stop) {
-        return naming(file, format, [&] { return decode(allocator, stop); });
-    };
-    return photo;
+    return named(file, format,
+                 [&] { return from_camera ? open_raw(file) : open_with(*loader, file, input, least_side); });
+}
+
+Upload open_upload(const platform::File& file, const fs::path& name) {
+    start_vips();
+    const bool from_camera = is_raw({}, file);
+    const Loader* const loader = find_loader(file);
+    if (loader == nullptr && !from_camera) {
+        throw UnfitFormat(name, "is not an image in a format that can be read");
+    }
+    if (from_camera || !loader->is_fit_for_strangers()) {
+        throw UnfitFormat(name, fmt::format("is {}, whose decoder is not fit for untrusted input",
+                                            from_camera ? "RAW" : loader->format));
+    }
+    const auto own = std::ranges::find(formats(), loader->format, &FormatInfo::name);
+    return {named(name, loader->format, [&] { return open_with(*loader, name, file, max_side); }),
+            own != formats().end() ? own->format : Format::png};
 }
 
 Photo load_photo(const fs::path& file, Allocator& allocator) {

@@ -57,6 +57,15 @@ bool Loader::is_available() const {
     return operation != nullptr && vips_type_find("VipsOperation", operation) != 0;
 }
 
+bool Loader::is_fit_for_strangers() const {
+    if (!is_available() || via != Via::source) {
+        return false;
+    }
+    const std::unique_ptr<void, decltype(&g_type_class_unref)> kind(
+        g_type_class_ref(vips_type_find("VipsOperation", operation)), g_type_class_unref);
+    return (static_cast<const VipsOperationClass*>(kind.get())->flags & VIPS_OPERATION_UNTRUSTED) == 0;
+}
+
 std::span<const Loader> all_loaders() {
     return loaders;
 }

@@ -19,6 +19,8 @@ struct Loader {
 
     /// Whether this libvips has it.
     [[nodiscard]] bool is_available() const;
+    /// By libvips' own mark, which it withholds from decoders that have not been fuzzed enough.
+    [[nodiscard]] bool is_fit_for_strangers() const;
 };
 
 std::span<const Loader> all_loaders();

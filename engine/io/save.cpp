@@ -1,6 +1,7 @@
 #include "engine/core/simd.hpp"
 #include "engine/core/srgb.hpp"
 #include "engine/io/container.hpp"
+#include "engine/io/upload.hpp"
 #include "engine/io/vips.hpp"
 
 #include <fmt/format.h>
@@ -191,8 +192,9 @@ Layout choose_layout(const Picture& picture, const Origin& origin, Format format
 
 } // namespace
 
-Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOptions& options, PendingFile& file) {
-    check_fits(options.format, picture.pixels.size(), file.destination());
+Warnings encode_photo(const Picture& picture, const Origin& origin, const SaveOptions& options,
+                      const platform::File& file, const std::filesystem::path& name) {
+    check_fits(options.format, picture.pixels.size(), name);
     const VipsWork work;
     Warnings warnings;
     Layout layout = choose_layout(picture, origin, options.format, warnings);
@@ -211,17 +213,21 @@ Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOpti
         }
         layout.stop = options.stop;
         layout.on_progress = options.on_progress;
-        encode(make_image(layout, origin, options.strip), options,
-               vips::VTarget::new_to_descriptor(file.draft().descriptor()));
+        encode(make_image(layout, origin, options.strip), options, vips::VTarget::new_to_descriptor(file.descriptor()));
         if (options.format == Format::png) {
-            remove_repeated_png_exif(file.draft());
+            remove_repeated_png_exif(file);
         }
     } catch (const vips::VError&) {
         const std::string cause = take_vips_error();
         throw_if_stopped(options.stop);
-        throw FileError(file.destination(), "cannot be written: " + cause);
+        throw FileError(name, "cannot be written: " + cause);
     }
     throw_if_stopped(options.stop);
+    return warnings;
+}
+
+Warnings save_photo(const Picture& picture, const Origin& origin, const SaveOptions& options, PendingFile& file) {
+    Warnings warnings = encode_photo(picture, origin, options, file.draft(), file.destination());
     file.publish();
     return warnings;
 }

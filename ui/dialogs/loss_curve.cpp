@@ -2,6 +2,7 @@
 
 #include "ui/theme.hpp"
 
+#include <QLocale>
 #include <QPainter>
 
 #include <algorithm>

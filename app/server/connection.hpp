@@ -1,0 +1,42 @@
+#pragma once
+
+#include <httplib.h>
+
+#include <chrono>
+
+namespace lorikeet::server {
+
+/// A client's socket, with a limit on the bytes and on the time in all. cpp-httplib's own stream limits only each
+/// pause, so a client could send headers without end, or a byte a second.
+class Connection final : public httplib::Stream {
+public:
+    explicit Connection(int socket) : socket_(socket) {}
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+    ~Connection() override;
+
+    /// From now on, reading fails past so many bytes, and reading and writing past so many seconds.
+    void allow(std::size_t bytes, double seconds);
+    [[nodiscard]] bool is_overdue() const { return std::chrono::steady_clock::now() >= deadline_; }
+    [[nodiscard]] bool has_client_left() const;
+
+    ssize_t read(char* to, std::size_t size) override;
+    ssize_t write(const char* from, std::size_t size) override;
+    [[nodiscard]] bool is_readable() const override;
+    [[nodiscard]] bool is_writable() const override;
+    void get_remote_ip_and_port(std::string& ip, int& port) const override;
+    void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+    [[nodiscard]] int socket() const override { return socket_; }
+
+private:
+    [[nodiscard]] bool wait_for(short event) const;
+
+    int socket_;
+    std::size_t bytes_left_ = 0;
+    std::chrono::steady_clock::time_point deadline_;
+    /// Headers are asked for a byte at a time.
+    std::array<char, 16'384> buffer_{};
+    std::string_view unread_;
+};
+
+} // namespace lorikeet::server

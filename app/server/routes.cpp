@@ -1,0 +1,182 @@
+#include "app/server/routes.hpp"
+
+#include "engine/core/size_text.hpp"
+#include "engine/core/stopwatch.hpp"
+#include "engine/io/upload.hpp"
+#include "engine/jobs/export.hpp"
+#include "engine/jobs/listings.hpp"
+#include "engine/jobs/model_store.hpp"
+#include "engine/jobs/report.hpp"
+#include "engine/jobs/system_report.hpp"
+#include "engine/jobs/tensor_benchmark.hpp"
+#include "engine/jobs/workloads.hpp"
+
+#include <fmt/format.h>
+
+namespace lorikeet::server {
+namespace {
+
+constexpr const char* upload_name = "the image";
+constexpr const char* result_name = "the result";
+
+filters::Recipe recipe_of(const Service& service, const Query& query) {
+    const std::vector<std::string> steps = query.all("step");
+    if (std::ssize(steps) > service.options.max_steps) {
+        throw UsageError(
+            fmt::format("{} steps are more than the limit of {}", steps.size(), service.options.max_steps));
+    }
+    const std::optional<std::string> preset = query.text("preset");
+    filters::Recipe recipe = preset ? service.offers.preset(*preset) : filters::Recipe();
+    for (const std::string& step : steps) {
+        filters::append(recipe, service.offers.step(step));
+    }
+    return recipe;
+}
+
+void add_to(Warnings& warnings, const Warnings& more) {
+    warnings.insert(warnings.end(), more.begin(), more.end());
+}
+
+Job apply(const Service& service, const Query& query) {
+    const std::map<std::string, io::Strip> strips{
+        {"nothing", io::Strip::nothing}, {"gps", io::Strip::gps}, {"everything", io::Strip::everything}};
+    return [&service, recipe = recipe_of(service, query), asked = query.text("format"),
+            quality = query.integer("quality", io::SaveOptions().quality),
+            strip = strips.at(query.text("strip").value_or("nothing"))](const platform::File& body,
+                                                                        const std::stop_token& stop) {
+        const Stopwatch watch;
+        const io::Upload upload = io::open_upload(body, upload_name);
+        const io::Format format = asked ? io::require_format(*asked).format : upload.format;
+        io::check_fits(format, render::output_size(recipe, upload.size), result_name);
+        const io::Photo photo = upload.decode(*heap(), stop);
+        const double decoded_at = watch.milliseconds();
+        const render::Rendered rendered =
+            jobs::render_for_file(service.renderer, photo.picture, recipe, format, {}, {.stop = stop});
+        const double rendered_at = watch.milliseconds();
+        const platform::File result = platform::File::temporary();
+        Warnings warnings = photo.warnings;
+        add_to(warnings, rendered.warnings);
+        add_to(warnings,
+               io::encode_photo(rendered.picture, photo.origin, {format, quality, strip, stop}, result, result_name));
+        return Reply{.type = media_type(io::info(format).extensions.front()),
+                     .body = result.read(0, result.size()),
+                     .headers = {{"Server-Timing",
+                                  fmt::format("decode;dur={:.1f}, render;dur={:.1f}, encode;dur={:.1f}", decoded_at,
+                                              rendered_at - decoded_at, watch.milliseconds() - rendered_at)},
+                                 {"Lorikeet-Device", header_text(rendered.device)},
+                                 {"Lorikeet-Warnings", header_text(warnings)}}};
+    };
+}
+
+Job classify(const Service& service, const Query& query) {
+    const jobs::Classifier classifier(
+        service.offers.classifier(query.text("model").value_or(jobs::default_classifier().name)));
+    return [&service, classifier, count = query.integer("top", 5)](const platform::File& body,
+                                                                   const std::stop_token& stop) {
+        io::Photo photo = io::open_upload(body, upload_name).decode(*heap(), stop);
+        const jobs::Classification seen = classifier.classify(service.renderer, photo.picture, count, {.stop = stop});
+        add_to(photo.warnings, seen.warnings);
+        return json_reply({{"top", jobs::to_json(seen.top)}, {"warnings", photo.warnings}, {"device", seen.device}});
+    };
+}
+
+Job bench(const Service& service, const Query& query) {
+    const std::optional<std::string> suite = query.text("suite");
+    const filters::Recipe given = recipe_of(service, query);
+    if (suite && !given.empty()) {
+        throw UsageError("a suite has steps of its own; give either");
+    }
+    const Size size = parse_size(query.text("size").value_or("1500x1000"), "size");
+    for (const Size timed : {size, render::output_size(given, size)}) {
+        if (double(timed.area()) > 1e6 * service.options.max_bench_megapixels) {
+            throw UsageError(fmt::format("{}x{} is more than the limit of {} megapixels for a benchmark", timed.width,
+                                         timed.height, service.options.max_bench_megapixels));
+        }
+    }
+    const std::vector<filters::Recipe> recipes =
+        suite ? jobs::filter_suite()
+              : std::vector<filters::Recipe>{given.empty() ? filters::Recipe{filters::Step::parse("hue")} : given};
+    return [=, &service](const platform::File& /*body*/, const std::stop_token& stop) {
+        const jobs::BenchmarkOptions options{.cpu = query.text("cpu") != "false", .budget_ms = 200, .stop = stop};
+        jobs::Report report = jobs::Report::of(service.renderer, options);
+        if (suite == "tensor") {
+            jobs::run_tensor_suite(service.renderer, jobs::TensorSizes::small, query.text("only").value_or(""), options,
+                                   [&](const jobs::Timing& row) { report.rows.push_back(row); });
+            return json_reply(to_json(report));
+        }
+        const io::Picture pattern{jobs::test_pattern(report.size.emplace(size))};
+        for (const filters::Recipe& recipe : recipes) {
+            report.rows.push_back(jobs::measure(service.renderer, pattern, recipe, options));
+        }
+        return json_reply(to_json(report));
+    };
+}
+
+std::vector<std::string> writable_extensions() {
+    std::vector<std::string> extensions;
+    for (const io::FormatInfo& format : io::formats()) {
+        extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
+    }
+    return extensions;
+}
+
+} // namespace
+
+std::string media_type(std::string_view format_extension) {
+    const std::map<std::string_view, std::string_view> longer{{"jpg", "jpeg"}, {"tif", "tiff"}};
+    return fmt::format("image/{}", longer.contains(format_extension) ? longer.at(format_extension) : format_extension);
+}
+
+std::vector<Route> api_routes() {
+    const Parameter step{.name = "step",
+                         .help =
+                             "A step, such as `hue:degrees=36`; repeat it for more. The `file` of `lut` and `model` is "
+                             "a name from `/v1/models`.",
+                         .repeats = true};
+    const Parameter preset{"preset", "A name from `/v1/models`. Its steps come first."};
+    return {
+        {.path = "/v1/apply",
+         .summary = "Filter or convert an image",
+         .parameters =
+             {step,
+              preset,
+              {"format", "That of the image unless given; PNG if that cannot be written.", writable_extensions()},
+              {.name = "quality", .help = "For lossy formats; 90 unless given.", .range = {{1, 100}}},
+              {"strip", "The metadata to remove; the colour profile always stays.", {"nothing", "gps", "everything"}}},
+         .post = apply,
+         .takes_image = true,
+         .gives_image = true},
+        {.path = "/v1/classify",
+         .summary = "Say what an image shows",
+         .parameters = {{"model", "A classifier from `/v1/models`; resnet18 unless given."},
+                        {.name = "top", .help = "How many classes; 5 unless given.", .range = {{1, 1'000'000}}}},
+         .post = classify,
+         .takes_image = true},
+        {.path = "/v1/bench",
+         .summary = "Time the CPU against the GPU on a test pattern",
+         .parameters = {step,
+                        preset,
+                        {"size", "1500x1000 unless given."},
+                        {"suite", "In place of steps. The tensors are the small ones.", {"filters", "tensor"}},
+                        {"only", "Of the tensor suite, the rows that have this in their name."},
+                        {"cpu", "Whether to time the CPU too; true unless given.", {"true", "false"}}},
+         .post = bench},
+        {.path = "/v1/filters",
+         .summary = "List the filters and their settings",
+         .get = [](const Service&) { return json_reply(jobs::filters_json()); }},
+        {.path = "/v1/devices",
+         .summary = "List the CPU and the Vulkan devices",
+         .get =
+             [](const Service& service) {
+                 return json_reply(to_json(jobs::inspect_system(service.renderer.choice(), false)));
+             }},
+        {.path = "/v1/models",
+         .summary = "List the networks, LUTs and presets that a request may name",
+         .get = [](const Service& service) { return json_reply(service.offers.to_json()); }},
+        {.path = "/healthz",
+         .summary = "Say that the server is up",
+         .get = [](const Service&) { return json_reply({{"status", "ok"}}); }},
+    };
+}
+
+} // namespace lorikeet::server

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/io/photo.hpp"
+
+/// Photos that strangers send, and get back, in files that have no name. `name` stands for one in messages.
+namespace lorikeet::io {
+
+class UnfitFormat : public FileError {
+public:
+    using FileError::FileError;
+};
+
+struct Upload : UnreadPhoto {
+    /// Its own, or PNG if that cannot be written.
+    Format format = Format::png;
+};
+
+/// As open_photo(), with only the loaders that libvips holds fit for untrusted input. Throws UnfitFormat for the rest.
+Upload open_upload(const platform::File& file, const std::filesystem::path& name);
+
+/// As save_photo(), into an empty file.
+Warnings encode_photo(const Picture& picture, const Origin& origin, const SaveOptions& options,
+                      const platform::File& file, const std::filesystem::path& name);
+
+} // namespace lorikeet::io
