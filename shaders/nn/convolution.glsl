@@ -21,7 +21,8 @@ Corner corner_of(int image, ivec2 pixel) {
 
 // From the corner to a place in the kernel.
 ivec2 shift_of(int tap) {
-    return ivec2(tap % KERNEL_COLUMNS, tap / KERNEL_COLUMNS) * DILATION;
+    int column = take(tap, KERNEL_COLUMNS);
+    return ivec2(column, tap) * DILATION;
 }
 
 bool is_inside(Corner corner, ivec2 shift) {
@@ -41,9 +42,12 @@ bool is_stored(Corner corner, int column, ivec2 shift) {
 vec4 gather(Corner corner, int column) {
     vec4 values = vec4(0);
 #if SOURCE_TOGETHER
-    ivec2 shift = shift_of(column / INPUTS);
+    // Dividing takes fewer instructions without a sign.
+    int tap = column;
+    int channel = take(tap, INPUTS);
+    ivec2 shift = shift_of(tap);
     if (is_stored(corner, column, shift)) {
-        values = read_1(source_at(corner, shift) + column % INPUTS, 1);
+        values = read_1(source_at(corner, shift) + channel, 1);
     }
 #else
     [[unroll]] for (int i = 0; i < 4; ++i) {

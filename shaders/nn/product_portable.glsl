@@ -75,8 +75,9 @@ void main() {
     fetch(first_step, thread);
     for (int step = first_step; step < end_step; ++step) {
         share(thread);
-        if (step + 1 < end_step) {
-            fetch(step + 1, thread);
+        // Also after the last step, in vain: a branch would keep the loads from being spread among the products.
+        if (STEPS > 1) {
+            fetch(min(step + 1, end_step - 1), thread);
         }
         [[unroll]] for (int quad = 0; quad < QUADS; ++quad) {
             vec4 b[4][VECTORS];

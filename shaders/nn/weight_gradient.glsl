@@ -73,9 +73,7 @@ void main() {
     fetch(slice * steps, thread);
     for (int step = 1; step <= steps; ++step) {
         share(thread);
-        if (step < steps) {
-            fetch(slice * steps + step, thread);
-        }
+        fetch(slice * steps + step, thread);
         [[unroll]] for (int pixel = 0; pixel < TILE_DEPTH; ++pixel) {
             [[unroll]] for (int i = 0; i < ROWS * VECTORS; ++i) {
                 vec4 a = left[pixel][i / VECTORS * DOWN + down];

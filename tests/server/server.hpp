@@ -32,13 +32,14 @@ private:
 
 /// Runs `lorikeet-cli serve` on a free port.
 class Server : public testing::Test {
+public:
+    ~Server() override;
+
 protected:
     static constexpr const char* token = "open-sesame";
     /// Takes minutes on a CPU.
     static constexpr const char* endless =
         "/v1/apply?step=resize:width=6000&step=denoise&step=denoise&step=denoise&step=denoise";
-
-    ~Server() override;
 
     void start(const std::vector<std::string>& options = {}, const std::string& given_token = token);
     /// Sends SIGTERM.

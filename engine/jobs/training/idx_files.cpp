@@ -28,7 +28,7 @@ IdxFile read_idx(const fs::path& file) {
         while (bytes.size() < count) {
             const std::size_t piece = std::min(count - bytes.size(), 16 * mebibyte);
             bytes.resize(bytes.size() + piece);
-            if (!input || gzread(input.get(), &bytes[bytes.size() - piece], unsigned(piece)) != int(piece)) {
+            if (!input || gzfread(&bytes[bytes.size() - piece], 1, piece, input.get()) != piece) {
                 throw FileError(file, "is cut short, damaged or unreadable");
             }
         }

@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::size_t patch_count = 8192;
 constexpr int side = LookExamples::side;
-constexpr int target_side = LookExamples::target_side;
 
 void append_colors(const Image& image, const Rect& rect, std::vector<std::uint16_t>& to) {
     with_sample_type(image.depth(), [&]<class Sample>(Sample) {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace lorikeet::jobs {
 namespace fs = std::filesystem;
 namespace {

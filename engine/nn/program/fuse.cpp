@@ -9,6 +9,7 @@ namespace {
 
 void drop_unused_layers(Program& program) {
     std::vector<bool> needed;
+    needed.reserve(program.buffers.size());
     for (const Buffer& buffer : program.buffers) {
         needed.push_back(buffer.kept_at.has_value());
     }

@@ -65,7 +65,7 @@ Value through_function(Builder& b, Op op, std::size_t which, std::span<const Val
         return times(which == 0 ? b.map(Op::multiply, {last, b.map(Op::power, {x, b.map(Op::subtract, last, 1)})})
                                 : b.map(Op::multiply, {y, b.map(Op::log, {x})}));
     default:
-        return zero; // Rounding and comparing are flat.
+        return b.scalar(0); // Rounding and comparing are flat.
     }
 }
 
@@ -109,7 +109,7 @@ Shares through(Builder& b, const Layer& layer, const Reduction& reduction, const
                  }}};
     }
     if (!reduction.factor) {
-        return {{source, [=] { return spread; }}};
+        return {{source, [=] { return with_axis(g, reduction.count, 0); }}};
     }
     const Value factor = with_axis(reduction.factor->first, reduction.count, reduction.factor->step);
     return {{source, [=, &b] { return b.map(Op::multiply, {spread, factor}); }},
@@ -151,7 +151,7 @@ Value through_max_pooling(Builder& b, const Layer& layer, const Resampling& pool
         const auto is_next = [next = 0](const Taps::Tap& tap) mutable {
             return tap.position == next++ && tap.weight != 0;
         };
-        if (std::ssize(taps.taps) != length || !std::all_of(taps.taps.begin(), taps.taps.end(), is_next)) {
+        if (std::ssize(taps.taps) != length || !std::ranges::all_of(taps.taps, is_next)) {
             listing.push_back({taps.axis, std::ssize(taps.taps), 1, taps.taps});
             returning.push_back(turned_around(listing.back(), length));
         }
@@ -168,6 +168,7 @@ Shares through(Builder& b, const Layer& layer, const Resampling& resampling, con
                      return through_max_pooling(b, layer, resampling, g);
                  }
                  std::vector<Taps> axes;
+                 axes.reserve(resampling.axes.size());
                  for (const Taps& taps : resampling.axes) {
                      axes.push_back(turned_around(taps, resampling.source.shape[taps.axis]));
                  }
