@@ -124,6 +124,11 @@ nn::Lesson look_network(unsigned seed) {
     return n.finish(g.node("Add", {colors, detail}));
 }
 
+nn::Graph without_detail(nn::Graph look) {
+    look.outputs = {look.nodes.back().inputs.front()};
+    return look;
+}
+
 nn::Lesson classifier_network(Architecture architecture, const ClassifierShape& shape, unsigned seed) {
     Layers n({-1, shape.channels, shape.size.height, shape.size.width}, seed);
     Features x{n.standardised(GraphWriter::input, shape.mean, shape.deviation), shape.channels, shape.size};

@@ -10,6 +10,8 @@ constexpr int look_margin = 4;
 
 /// It starts as the look that changes nothing.
 nn::Lesson look_network(unsigned seed);
+/// Such a network without its last part, which sharpens or softens.
+nn::Graph without_detail(nn::Graph look);
 
 enum class Architecture : std::uint8_t { mlp, lenet, convnet };
 constexpr std::array<std::string_view, 3> architecture_names{"mlp", "lenet", "convnet"};

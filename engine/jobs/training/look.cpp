@@ -67,7 +67,8 @@ io::Picture LookTraining::preview() const {
     std::vector<float> planes;
     for_each_sample(image, [&](std::uint8_t sample) { planes.push_back(to_unit(sample)); });
     const std::array input{nn::Tensor::of_reals({1, 3, image.height(), image.width()}, std::move(planes))};
-    const render::Inferred result = renderer_.infer(std::make_shared<const nn::Model>(course_.graph()), input);
+    const render::Inferred result =
+        renderer_.infer(std::make_shared<const nn::Model>(without_detail(course_.graph())), input);
     const float* next = result.outputs.front().floats().data();
     for_each_sample(image, [&](std::uint8_t& sample) { sample = from_unit<std::uint8_t>(*next++); });
     return {image, examples_.small_before.profile};

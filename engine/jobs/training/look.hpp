@@ -27,7 +27,7 @@ public:
     /// Nothing unless the look is far from its examples.
     [[nodiscard]] std::optional<std::string> doubt(double loss) const;
 
-    /// What it makes of the examples' small picture by now.
+    /// What it makes of the examples' small picture by now. Reducing hides sharpening, so that is left out.
     [[nodiscard]] io::Picture preview() const;
     [[nodiscard]] std::string onnx() const;
 
