@@ -11,6 +11,7 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include <fcntl.h>
@@ -53,11 +54,12 @@ int open_descriptor(const fs::path& path, DWORD access, DWORD disposition, DWORD
     if (descriptor < 0) {
         throw std::system_error(errno, std::generic_category());
     }
-    static_cast<void>(handle.release());
+    std::ignore = handle.release(); // The descriptor owns it now.
     return descriptor;
 }
 
 HANDLE handle_of(const File& file) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives a handle as a number
     return reinterpret_cast<HANDLE>(_get_osfhandle(file.descriptor()));
 }
 
@@ -66,6 +68,15 @@ std::uint64_t seek(const File& file, std::uint64_t offset, DWORD origin) {
     position.QuadPart = LONGLONG(offset);
     check(SetFilePointerEx(handle_of(file), position, &position, origin) != 0);
     return std::uint64_t(position.QuadPart);
+}
+
+void* map_view(const File& file, std::size_t size) {
+    // The view keeps the section alive.
+    const Handle section(CreateFileMappingW(handle_of(file), nullptr, PAGE_READONLY, 0, 0, nullptr), CloseHandle);
+    check(section != nullptr);
+    void* const address = MapViewOfFile(section.get(), FILE_MAP_READ, 0, 0, size);
+    check(address != nullptr);
+    return address;
 }
 
 BOOL WINAPI note_interruption(DWORD event) {
@@ -149,13 +160,7 @@ void File::sync() const {
     check(FlushFileBuffers(handle_of(*this)) != 0);
 }
 
-Mapping::Mapping(const File& file) : size_(file.size()), address_(nullptr) {
-    // The view keeps the section alive.
-    const Handle section(CreateFileMappingW(handle_of(file), nullptr, PAGE_READONLY, 0, 0, nullptr), CloseHandle);
-    check(section != nullptr);
-    address_ = MapViewOfFile(section.get(), FILE_MAP_READ, 0, 0, size_);
-    check(address_ != nullptr);
-}
+Mapping::Mapping(const File& file) : size_(file.size()), address_(map_view(file, size_)) {}
 
 Mapping::~Mapping() {
     UnmapViewOfFile(address_);

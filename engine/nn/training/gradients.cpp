@@ -48,11 +48,14 @@ private:
     };
 
     [[nodiscard]] View all_of(std::size_t buffer) const {
-        const Shape shape{b_.draft().buffers[buffer].count};
-        return {buffer, 0, shape, dense_strides(shape, {0})};
+        View whole{.buffer = buffer, .shape = Shape(1, b_.draft().buffers[buffer].count)};
+        whole.strides = dense_strides(whole.shape, row_major(1));
+        return whole;
     }
 
-    [[nodiscard]] bool covers_buffer(const View& view) const { return view.count() == all_of(view.buffer).count(); }
+    [[nodiscard]] bool covers_buffer(const View& view) const {
+        return view.count() == b_.draft().buffers[view.buffer].count;
+    }
 
     /// Once the gradient lies in its buffer as the values do in theirs, one view serves for both.
     Value seen_as(const Sum& sum, View wanted) {
