@@ -30,6 +30,8 @@ foreach(folder IN LISTS folders)
     target_precompile_headers(${folder}_tests REUSE_FROM test_support)
     lorikeet_add_test(${folder} ${folder}_tests)
 endforeach()
+# The longest, so CTest starts it first.
+set_tests_properties(render PROPERTIES COST 100)
 target_link_libraries(filters_tests PRIVATE OpenCV::imgproc PkgConfig::lcms)
 target_link_libraries(jobs_tests PRIVATE PkgConfig::httplib)
 add_dependencies(cli_tests lorikeet-cli)

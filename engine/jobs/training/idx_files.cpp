@@ -41,7 +41,7 @@ IdxFile read_idx(const fs::path& file) {
     }
     IdxFile idx;
     double count = 1;
-    for (int axis = 0; axis < magic[3]; ++axis) {
+    for (std::uint8_t axis = 0; axis < magic[3]; ++axis) {
         std::size_t& length = idx.shape.emplace_back();
         for (const std::uint8_t digit : read(4)) {
             length = length * 256 + digit;
