@@ -6,10 +6,21 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace lorikeet::cli {
 namespace {
 
 constexpr const char* common_group = "Options of every command";
+
+/// CLI11's own range lets "nan" through, and nothing is ever past a limit of NaN.
+template <class Number>
+CLI::Validator within(Number least, Number most) {
+    const auto refuse_nan = [](const std::string& text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? fmt::format("'{}' is not a number", text) : "";
+    };
+    return CLI::Range(least, most) & CLI::Validator(refuse_nan, "");
+}
 
 void add_common(CLI::App& command, CommonArguments& common) {
     command.add_option("--device", common.device, "auto, cpu, gpu, or an index or name from 'devices'")
@@ -22,7 +33,7 @@ void add_common(CLI::App& command, CommonArguments& common) {
     command
         .add_option("--max-megapixels", common.max_megapixels,
                     "Refuse larger pictures; 500 unless given, or 100 for serve")
-        ->check(CLI::Range(0.000001, double(highest_megapixel_limit)))
+        ->check(within(0.000001, double(highest_megapixel_limit)))
         ->type_name("N")
         ->group(common_group);
     command.add_flag("--json", common.json, "Print results as JSON")->group(common_group);
@@ -44,7 +55,7 @@ void add_apply(CLI::App& command, ApplyArguments& apply) {
     add_recipe(command, apply.recipe);
     command.add_option("--save-preset", apply.save_preset, "Also save the steps as a preset")->type_name("FILE");
     command.add_option("--format", apply.format, "Convert to jpg, png, tif, webp, avif or jxl")->type_name("EXT");
-    command.add_option("--quality", apply.quality, "For lossy formats; 90 unless given")->check(CLI::Range(1, 100));
+    command.add_option("--quality", apply.quality, "For lossy formats; 90 unless given")->check(within(1, 100));
     command.add_flag("--strip-gps", apply.strip_gps, "Remove the position from the metadata")
         ->excludes(command.add_flag("--strip", apply.strip, "Remove all metadata but the colour profile"));
     command.add_flag("--skip-existing", apply.skip_existing, "Pass over files whose output exists")
@@ -55,7 +66,7 @@ void add_apply(CLI::App& command, ApplyArguments& apply) {
         ->type_name("FILE")
         ->needs(command.add_option("--sort-by", apply.sort_by, "Sort outputs into folders by a classifier's top label")
                     ->type_name("MODEL"));
-    command.add_option("--jobs", apply.jobs, "How many files to work on at once")->check(CLI::Range(1, 1024));
+    command.add_option("--jobs", apply.jobs, "How many files to work on at once")->check(within(1, 1024));
     CLI::Option* const watch =
         command.add_flag("--watch", apply.watch, "Go on with files that arrive in the folders, until Ctrl-C");
     command.add_option("--files-from", apply.files_from, "More inputs, one a line; - is standard input")
@@ -71,7 +82,7 @@ void add_bench(CLI::App& command, BenchArguments& bench) {
     add_recipe(command, bench.recipe);
     command.add_option("--size", bench.size, "6000x4000 for the pattern unless given; a photo is repeated to fill it")
         ->type_name("WxH");
-    command.add_option("--threads", bench.threads, "The most threads for the CPU's side")->check(CLI::Range(1, 4096));
+    command.add_option("--threads", bench.threads, "The most threads for the CPU's side")->check(within(1, 4096));
     command.add_flag("--steps-apart", bench.steps_apart, "Run each step by itself, unfused");
     command.add_option("--suite", bench.suite, "Time every filter, networks layer by layer, or tensor arithmetic")
         ->check(CLI::IsMember({"filters", "models", "tensor"}));
@@ -90,8 +101,7 @@ void add_classify(CLI::App& command, ClassifyArguments& classify) {
     command.add_option("--settings", classify.settings, "As for the step 'model', such as range=255,color=bgr")
         ->type_name("KEY=VALUE,...");
     command.add_option("--labels", classify.labels, "A line for each class")->type_name("FILE");
-    command.add_option("--top", classify.top, "How many classes to show; 5 unless given")
-        ->check(CLI::Range(1, 1'000'000));
+    command.add_option("--top", classify.top, "How many classes to show; 5 unless given")->check(within(1, 1'000'000));
 }
 
 void add_training(CLI::App& command, TrainArguments& train) {
@@ -108,10 +118,10 @@ void add_look(CLI::App& command, LookArguments& look) {
         ->required();
     add_training(command, look);
     command.add_option("--seconds", look.seconds, "How long to train; 15 on a GPU and 60 on the CPU unless given")
-        ->check(CLI::Range(0.1, 1e6))
+        ->check(within(0.1, 1e6))
         ->type_name("N")
         ->excludes(command.add_option("--steps", look.steps, "Train for so many steps, which repeats exactly")
-                       ->check(CLI::Range(1, 1'000'000'000))
+                       ->check(within(1, 1'000'000'000))
                        ->type_name("N"));
     command.add_option("--loss", look.loss, "l1 unless given, which minds outliers less")
         ->check(CLI::IsMember({"l1", "l2"}));
@@ -125,10 +135,10 @@ void add_classifier(CLI::App& command, ClassifierArguments& classifier) {
         ->check(CLI::IsMember({"mlp", "lenet", "convnet"}));
     add_training(command, classifier);
     command.add_option("--epochs", classifier.epochs, "5 unless given; more for few images")
-        ->check(CLI::Range(1, 100'000))
+        ->check(within(1, 100'000))
         ->type_name("N");
     command.add_option("--size", classifier.size, "The side to which photos are reduced; 32 unless given")
-        ->check(CLI::Range(16, 128))
+        ->check(within(16, 128))
         ->type_name("N");
     command.add_option("--labels", classifier.labels, "Names for the classes, a line each")->type_name("FILE");
     command.add_option("--optimizer", classifier.optimizer, "adam unless given; sgd has momentum")
@@ -138,7 +148,7 @@ void add_classifier(CLI::App& command, ClassifierArguments& classifier) {
 [[maybe_unused]] void add_serve(CLI::App& command, server::Options& serve) {
     const auto add_limit = [&](const char* name, auto& value, auto least, auto most, const char* help) {
         command.add_option(name, value, fmt::format("{}; {} unless given", help, value))
-            ->check(CLI::Range(least, most))
+            ->check(within(least, most))
             ->type_name("N");
     };
     command.add_option("--host", serve.host, "The address to listen on; 127.0.0.1 unless given")->type_name("H");

@@ -159,6 +159,14 @@ TEST_F(Apply, RefusesWrongUsageBeforeAnyWork) {
     EXPECT_THAT(folder.contents(), ElementsAre("in.png"));
 }
 
+TEST_F(Apply, TakesNoNanForALimit) {
+    for (const std::string nan : {"nan", "-NaN", " nan(1)"}) {
+        const Finished result = cli({"apply", input, "-o", output, "--max-megapixels=" + nan});
+        EXPECT_EQ(result.status, 2) << nan;
+        EXPECT_THAT(result.err, HasSubstr("is not a number"));
+    }
+}
+
 TEST_F(Apply, RunsOnTheCpuWithoutADriverAndSaysWhy) {
     const std::vector<std::string> no_driver{"VK_DRIVER_FILES=/nowhere", "VK_ICD_FILENAMES=/nowhere"};
     EXPECT_EQ(cli({"apply", input, "-o", output, "--device", "gpu"}, no_driver).status, 1);
