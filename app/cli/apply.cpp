@@ -5,7 +5,6 @@
 #include "engine/batch/batch.hpp"
 #include "engine/batch/folder_watch.hpp"
 #include "engine/core/text.hpp"
-#include "engine/recipe/preset.hpp"
 
 #include <fmt/format.h>
 
@@ -17,8 +16,15 @@ namespace fs = std::filesystem;
 namespace {
 
 batch::BatchOptions batch_options(const ApplyArguments& arguments) {
-    batch::BatchOptions options{
-        .recipe = make_recipe(arguments.recipe), .codec = batch::codec_named(arguments.codec), .jobs = arguments.jobs};
+    const recipe::Preset steps = make_recipe(arguments.recipe, arguments.edits && !arguments.save_preset);
+    if (arguments.show_mask && !arguments.edits) {
+        recipe::linked_mask(steps.masks, *arguments.show_mask);
+    }
+    batch::BatchOptions options{.recipe = steps.recipe,
+                                .masks = steps.masks,
+                                .shown_mask = arguments.show_mask,
+                                .codec = batch::codec_named(arguments.codec),
+                                .jobs = arguments.jobs};
     options.quality = arguments.quality.value_or(options.quality);
     options.edits = arguments.edits ? std::optional(recipe::Sidecars()) : std::nullopt;
     options.is_dry_run = arguments.dry_run;
@@ -124,6 +130,9 @@ ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& com
         arguments.dry_run ? ApplyDevices({.device = "cpu"}, batch::Codec::cpu) : ApplyDevices(common, options.codec);
     const std::vector<batch::BatchItem> items =
         list.add(watch ? watch->poll() : batch::find_inputs(inputs, naming.output));
+    if (!arguments.dry_run) {
+        fetch_for_objects(options.masks);
+    }
     if (arguments.save_preset && !arguments.dry_run) {
         save_preset(options.recipe, to_path(*arguments.save_preset), items, arguments.overwrite);
     }

@@ -23,7 +23,8 @@ io::Picture picture_to_time(const BenchArguments& arguments, std::optional<Size>
 }
 
 std::vector<recipe::Recipe> recipes_to_time(const BenchArguments& arguments) {
-    const recipe::Recipe given = make_recipe(arguments.recipe);
+    const recipe::Recipe given = make_recipe(arguments.recipe).recipe;
+    fetch_for_objects(recipe::masks_of(given));
     std::vector<recipe::Recipe> recipes =
         arguments.suite == "filters" ? bench::filter_suite() : std::vector<recipe::Recipe>();
     if (!given.empty() || recipes.empty()) {

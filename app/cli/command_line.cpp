@@ -46,6 +46,11 @@ void add_recipe(CLI::App& command, RecipeArguments& recipe) {
     command.add_option("-f,--filter", recipe.steps, "A step, such as hue:degrees=36; repeat for more")
         ->type_name("STEP")
         ->allow_extra_args(false);
+    command
+        .add_option("--mask", recipe.masks,
+                    "A mask for steps with mask=NAME, such as sky=linear:y1=0.2,y2=0.5; repeat a name for more parts")
+        ->type_name("NAME=KIND")
+        ->allow_extra_args(false);
 }
 
 void add_codec(CLI::App& command, std::string& codec) {
@@ -60,6 +65,8 @@ void add_apply(CLI::App& command, ApplyArguments& apply) {
         ->required();
     add_recipe(command, apply.recipe);
     command.add_flag("--edits", apply.edits, "Give each photo the steps in its own sidecar first");
+    command.add_option("--show-mask", apply.show_mask, "Write that mask, in grey, in place of the photo")
+        ->type_name("NAME");
     command.add_option("--save-preset", apply.save_preset, "Also save the steps as a preset")->type_name("FILE");
     command.add_option("--format", apply.format, "Convert to jpg, png, tif, webp, avif or jxl")->type_name("EXT");
     command.add_option("--quality", apply.quality, "For lossy formats; 90 unless given")->check(within(1, 100));

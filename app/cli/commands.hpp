@@ -3,7 +3,7 @@
 #include "app/server/options.hpp"
 #include "engine/batch/file_processor.hpp"
 #include "engine/bench/benchmark.hpp"
-#include "engine/recipe/step.hpp"
+#include "engine/recipe/preset.hpp"
 
 #include <optional>
 #include <string>
@@ -26,12 +26,14 @@ struct CommonArguments {
 struct RecipeArguments {
     std::optional<std::string> preset;
     std::vector<std::string> steps;
+    std::vector<std::string> masks;
 };
 
 struct ApplyArguments {
     std::vector<std::string> inputs;
     std::string output;
     RecipeArguments recipe;
+    std::optional<std::string> show_mask;
     std::optional<std::string> save_preset;
     std::optional<std::string> format;
     std::optional<int> quality;
@@ -137,7 +139,10 @@ ExitStatus run_devices(const DevicesArguments& arguments, const CommonArguments&
 
 // Shared by the commands. They throw UsageError, or FileError for a file that a step names.
 
-recipe::Recipe make_recipe(const RecipeArguments& arguments);
+/// With `may_lack_masks`, steps are left unbound if one names a mask that is not among these.
+recipe::Preset make_recipe(const RecipeArguments& arguments, bool may_lack_masks = false);
+/// Downloads the model if one of the masks has an object that has yet to be found.
+void fetch_for_objects(const recipe::Masks& masks);
 /// Downloads it first, if need be.
 std::filesystem::path model_file(const std::string& name_or_file);
 /// The same for any network: a file, or else a name from the hub.

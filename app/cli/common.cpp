@@ -2,7 +2,7 @@
 #include "app/cli/output.hpp"
 #include "engine/core/host.hpp"
 #include "engine/core/text.hpp"
-#include "engine/recipe/preset.hpp"
+#include "engine/recipe/masks/mask_text.hpp"
 
 #include <fmt/format.h>
 
@@ -39,12 +39,12 @@ nn::Precision precision_of(const CommonArguments& common) {
 
 } // namespace
 
-recipe::Recipe make_recipe(const RecipeArguments& arguments) {
-    const recipe::Preset preset = arguments.preset ? recipe::find_preset(*arguments.preset) : recipe::Preset();
+recipe::Preset make_recipe(const RecipeArguments& arguments, bool may_lack_masks) {
+    recipe::Preset preset = arguments.preset ? recipe::find_preset(*arguments.preset) : recipe::Preset();
     if (!preset.left_out.empty()) {
         print_message(fmt::format("{}: warning: {}", arguments.preset.value_or(""), preset.warning()));
     }
-    recipe::Recipe recipe = preset.recipe;
+    recipe::Recipe& recipe = preset.recipe;
     for (const std::string& step : arguments.steps) {
         recipe::append(recipe, recipe::Step::parse(step));
     }
@@ -54,7 +54,17 @@ recipe::Recipe make_recipe(const RecipeArguments& arguments) {
             throw UsageError(job->name + " is a classifier and makes no picture; use it with 'classify'");
         }
     }
-    return recipe;
+    for (const std::string& part : arguments.masks) {
+        recipe::add_typed_part(preset.masks, part);
+    }
+    try {
+        recipe::bind_masks(recipe, preset.masks);
+    } catch (const recipe::UnknownMask&) {
+        if (!may_lack_masks) {
+            throw;
+        }
+    }
+    return preset;
 }
 
 render::DeviceChoice choose_device(const CommonArguments& common, batch::Codec codec) {

@@ -42,6 +42,13 @@ std::filesystem::path model_file(const std::string& name_or_file) {
     return model.file;
 }
 
+void fetch_for_objects(const recipe::Masks& masks) {
+    if (std::ranges::any_of(
+            masks, [](const recipe::Mask& mask) { return mask.has_part(&recipe::MaskPart::lacks_selection); })) {
+        fetch_aloud(models::object_selector());
+    }
+}
+
 std::filesystem::path network_file(const std::string& file_or_name) {
     std::error_code missing;
     const std::optional<models::ModelEntry> model =

@@ -2,8 +2,9 @@
 
 #include "engine/batch/inputs.hpp"
 #include "engine/core/text.hpp"
+#include "engine/filters/networks/model_file.hpp"
 #include "engine/models/store.hpp"
-#include "engine/recipe/preset.hpp"
+#include "engine/recipe/masks/mask_text.hpp"
 #include "engine/recipe/step_text.hpp"
 
 #include <fmt/format.h>
@@ -27,16 +28,11 @@ const Offer& find(const std::map<std::string, Offer>& offers, const std::string&
     return found->second;
 }
 
-bool classifies(const Step& step) {
-    const std::optional<nn::PictureJob> job = step.network();
-    return job && job->meaning == nn::Meaning::scores;
-}
-
 } // namespace
 
 Offers::Offers(const std::vector<std::string>& paths) {
     for (const recipe::Preset& preset : recipe::built_in_presets()) {
-        presets_.emplace(preset.name, preset.recipe);
+        presets_.emplace(preset.name, preset);
     }
     if (const models::ModelEntry usual = models::default_classifier(); usual.is_ready) {
         classifiers_.emplace(usual.name, Step(filters::find_filter("model"), usual.file));
@@ -55,6 +51,19 @@ Offers::Offers(const std::vector<std::string>& paths) {
     }
 }
 
+void Offers::add_network(const std::string& name, const fs::path& file) {
+    const std::shared_ptr<const filters::Attachment> network = filters::find_filter("model").load(file);
+    const nn::Signature& signature = dynamic_cast<const filters::ModelFile&>(*network).network->signature();
+    if (!signature.classifies()) {
+        segmenters_.insert_or_assign(name, Step(filters::find_mask_kind("model"), file, network));
+    }
+    // A network with many classes is a mask and nothing else.
+    if (signature.classifies() || signature.output_channels <= 4) {
+        (signature.classifies() ? classifiers_ : models_)
+            .insert_or_assign(name, Step(filters::find_filter("model"), file, network));
+    }
+}
+
 bool Offers::add(const fs::path& file) {
     const std::string name = to_utf8(file.stem());
     const std::string extension = lower_case(to_utf8(file.extension()));
@@ -62,12 +71,11 @@ bool Offers::add(const fs::path& file) {
         if (fs::exists(fs::path(file).replace_extension(".onnx"))) {
             return true; // A network's description.
         }
-        presets_.insert_or_assign(name, recipe::read_preset(file).recipe);
+        presets_.insert_or_assign(name, recipe::read_preset(file));
     } else if (extension == ".cube" || extension == ".3dl") {
         luts_.insert_or_assign(name, Step(filters::find_filter("lut"), file));
     } else if (extension == ".onnx") {
-        const Step model(filters::find_filter("model"), file);
-        (classifies(model) ? classifiers_ : models_).insert_or_assign(name, model);
+        add_network(name, file);
     } else {
         return false;
     }
@@ -78,7 +86,7 @@ bool Offers::add(const fs::path& file) {
     return true;
 }
 
-const recipe::Recipe& Offers::preset(const std::string& name) const {
+const recipe::Preset& Offers::preset(const std::string& name) const {
     return find(presets_, name, "preset");
 }
 
@@ -96,12 +104,18 @@ Step Offers::step(std::string_view text) const {
             fmt::format("{} needs a file, so it can only be part of a preset that is offered", filter->name));
     }
     Step step = filter->name == "lut" ? find(luts_, file, "LUT") : find(models_, file, "model");
-    std::vector<std::pair<std::string, filters::Value>> changes;
-    for (const auto& [key, value] : settings) {
-        changes.emplace_back(key, filters::parse_value(step.param(key), value));
-    }
-    step.set(changes);
+    step.set_typed(settings);
     return step;
+}
+
+void Offers::add_mask_part(recipe::Masks& masks, std::string_view text) const {
+    recipe::add_typed_part(masks, text, [this](const filters::MaskKind& kind, const std::string& name) {
+        if (kind.input != filters::MaskInput::network) {
+            throw UsageError(
+                fmt::format("{} needs a file, so it can only be part of a preset that is offered", kind.name));
+        }
+        return find(segmenters_, name, "segmentation network");
+    });
 }
 
 Json Offers::to_json() const {
@@ -112,6 +126,11 @@ Json Offers::to_json() const {
         }
     };
     list(models_, "model");
+    for (const auto& [name, network] : segmenters_) {
+        if (!models_.contains(name)) {
+            all.push_back({{"name", name}, {"kind", "segmentation"}});
+        }
+    }
     list(classifiers_, "classifier");
     list(luts_, "lut");
     list(presets_, "preset");

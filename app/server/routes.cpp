@@ -10,6 +10,7 @@
 #include "engine/io/upload.hpp"
 #include "engine/models/listings.hpp"
 #include "engine/models/store.hpp"
+#include "engine/recipe/masks/mask_view.hpp"
 
 #include <fmt/format.h>
 
@@ -21,16 +22,24 @@ constexpr const char* result_name = "the result";
 
 recipe::Recipe recipe_of(const Service& service, const Query& query) {
     const std::vector<std::string> steps = query.all("step");
-    if (std::ssize(steps) > service.options.max_steps) {
-        throw UsageError(
-            fmt::format("{} steps are more than the limit of {}", steps.size(), service.options.max_steps));
+    const std::vector<std::string> parts = query.all("mask");
+    for (const auto& [count, what] : {std::pair(std::ssize(steps), "steps"), {std::ssize(parts), "parts of masks"}}) {
+        if (count > service.options.max_steps) {
+            throw UsageError(
+                fmt::format("{} {} are more than the limit of {}", count, what, service.options.max_steps));
+        }
     }
-    const std::optional<std::string> preset = query.text("preset");
-    recipe::Recipe recipe = preset ? service.offers.preset(*preset) : recipe::Recipe();
+    const std::optional<std::string> name = query.text("preset");
+    recipe::Preset preset = name ? service.offers.preset(*name) : recipe::Preset();
     for (const std::string& step : steps) {
-        recipe::append(recipe, service.offers.step(step));
+        recipe::append(preset.recipe, service.offers.step(step));
     }
-    return recipe;
+    for (const std::string& part : parts) {
+        service.offers.add_mask_part(preset.masks, part);
+    }
+    recipe::bind_masks(preset.recipe, preset.masks);
+    const std::optional<std::string> shown = query.text("show-mask");
+    return shown ? recipe::showing_mask(preset.recipe, recipe::linked_mask(preset.masks, *shown)) : preset.recipe;
 }
 
 void add_to(Warnings& warnings, const Warnings& more) {
@@ -131,13 +140,20 @@ std::vector<Route> api_routes() {
                              "A step, such as `hue:degrees=36`; repeat it for more. The `file` of `lut` and `model` is "
                              "a name from `/v1/models`.",
                          .repeats = true};
+    const Parameter mask{.name = "mask",
+                         .help =
+                             "A mask for steps with `mask=NAME`, such as `sky=linear:y1=0.2,y2=0.5`; repeat a name for "
+                             "more parts. The `file` of `model` is a name from `/v1/models`.",
+                         .repeats = true};
     const Parameter preset{"preset", "A name from `/v1/models`. Its steps come first."};
     return {
         {.path = "/v1/apply",
          .summary = "Filter or convert an image",
          .parameters =
              {step,
+              mask,
               preset,
+              {"show-mask", "Answer with this mask, in grey, in place of the photo."},
               {"format", "That of the image unless given; PNG if that cannot be written.", writable_extensions()},
               {.name = "quality", .help = "For lossy formats; 90 unless given.", .range = {{1, 100}}},
               {"strip", "The metadata to remove; the colour profile always stays.", {"nothing", "gps", "everything"}}},
@@ -153,6 +169,7 @@ std::vector<Route> api_routes() {
         {.path = "/v1/bench",
          .summary = "Time the CPU against the GPU on a test pattern",
          .parameters = {step,
+                        mask,
                         preset,
                         {"size", "1500x1000 unless given."},
                         {"suite", "In place of steps. The tensors are the small ones.", {"filters", "tensor"}},

@@ -2,6 +2,7 @@
 
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/error.hpp"
+#include "engine/recipe/masks/mask_view.hpp"
 
 #include <fmt/format.h>
 
@@ -105,6 +106,7 @@ private:
         }
         const io::Origin origin = origin_after(how_.recipe, size_, source.origin);
         gpu::SharedDevice* const encoder = to_encode > 0 ? device.get() : nullptr;
+        source.origin = origin;
         io::Picture result = render_whole(std::move(source), encoder);
         return encode(std::move(result), origin, encoder);
     }
@@ -201,6 +203,7 @@ Size check_result(const recipe::Recipe& recipe, Size size, io::Format format, co
 }
 
 io::Origin origin_after(const recipe::Recipe& recipe, Size size, io::Origin origin) {
+    origin.grey = origin.grey || recipe::shows_mask(recipe);
     for (const recipe::Step& step : recipe) {
         if (origin.resolution && render::point_map(step, size).swaps_axes()) {
             origin.resolution = origin.resolution->turned();

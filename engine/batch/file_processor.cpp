@@ -2,6 +2,7 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/recipe/masks/mask_view.hpp"
 #include "engine/render/strips.hpp"
 
 #include <utility>
@@ -92,8 +93,22 @@ recipe::Edit FileProcessor::edit_of(const std::filesystem::path& photo) const {
     if (!edit.problem.empty()) {
         throw FileError(photo, "its edit cannot be used: " + edit.problem);
     }
-    for (const recipe::Step& step : options_.recipe) {
+    // Where two masks have one name, the steps that all files get mean theirs.
+    recipe::Masks masks = options_.masks;
+    for (const recipe::Masks& more : {recipe::masks_of(options_.recipe), recipe::masks_of(edit.steps)}) {
+        std::ranges::copy_if(more, std::back_inserter(masks), [&](const recipe::Mask& mask) {
+            return std::ranges::count(masks, mask.name, &recipe::Mask::name) == 0;
+        });
+    }
+    recipe::Recipe shared = options_.recipe;
+    if (!masks.empty()) {
+        recipe::bind_masks(shared, masks);
+    }
+    for (const recipe::Step& step : shared) {
         recipe::append(edit.steps, step);
+    }
+    if (options_.shown_mask) {
+        edit.steps = recipe::showing_mask(edit.steps, recipe::linked_mask(masks, *options_.shown_mask));
     }
     return edit;
 }

@@ -5,6 +5,7 @@
 #include "engine/batch/list.hpp"
 #include "engine/core/budget.hpp"
 #include "engine/models/classify.hpp"
+#include "engine/recipe/masks/mask.hpp"
 #include "engine/recipe/sidecar.hpp"
 #include "engine/render/demand.hpp"
 
@@ -15,6 +16,10 @@ enum class Existing : std::uint8_t { fail, overwrite, skip };
 /// What is done to every file of a batch.
 struct BatchOptions {
     recipe::Recipe recipe;
+    /// With `edits`, steps may also name a photo's own masks, and are bound to these and those for each photo.
+    recipe::Masks masks;
+    /// The name of a mask that is written in place of each photo.
+    std::optional<std::string> shown_mask;
     int quality = io::SaveOptions().quality;
     io::Strip strip = io::Strip::nothing;
     Codec codec = Codec::automatic;

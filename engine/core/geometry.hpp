@@ -64,6 +64,11 @@ struct Rect {
         return between(std::min(x, other.x), std::min(y, other.y), std::max(right(), other.right()),
                        std::max(bottom(), other.bottom()));
     }
+    /// It may be empty.
+    [[nodiscard]] constexpr Rect intersected(const Rect& other) const {
+        return between(std::max(x, other.x), std::max(y, other.y), std::min(right(), other.right()),
+                       std::min(bottom(), other.bottom()));
+    }
     /// The pixels of `bounds` that stand in for this rectangle when edges repeat. Never empty.
     [[nodiscard]] constexpr Rect clamped(const Rect& bounds) const {
         return between(std::clamp(x, bounds.x, bounds.right() - 1), std::clamp(y, bounds.y, bounds.bottom() - 1),

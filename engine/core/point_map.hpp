@@ -8,7 +8,20 @@ namespace lorikeet {
 struct Point {
     double x = 0;
     double y = 0;
+
+    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+    friend Point operator*(Point p, double factor) { return {p.x * factor, p.y * factor}; }
+    [[nodiscard]] double length() const { return std::sqrt(x * x + y * y); }
+    bool operator==(const Point&) const = default;
 };
+
+/// The pixels that the box between two points touches, when it is grown by `margin`.
+inline Rect pixels_around(Point a, Point b, Point margin) {
+    const auto whole = [](double at) { return int(std::floor(std::clamp(at, -1e8, 1e8))); };
+    return Rect::between(whole(std::min(a.x, b.x) - margin.x), whole(std::min(a.y, b.y) - margin.y),
+                         whole(std::max(a.x, b.x) + margin.x) + 1, whole(std::max(a.y, b.y) + margin.y) + 1);
+}
 
 /// Where the points of one picture lie in another that was made from it. The default moves nothing.
 struct PointMap {
@@ -34,6 +47,10 @@ struct PointMap {
         const double determinant = across.x * down.y - across.y * down.x;
         return {(from.x * down.y - from.y * down.x) / determinant,
                 (from.y * across.x - from.x * across.y) / determinant};
+    }
+    [[nodiscard]] PointMap inverse() const {
+        const PointMap linear{across, down};
+        return {linear.backwards({1, 0}), linear.backwards({0, 1}), backwards({})};
     }
     [[nodiscard]] PointMap then(const PointMap& next) const {
         const PointMap linear{next.across, next.down};

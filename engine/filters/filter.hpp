@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/point_map.hpp"
 #include "engine/filters/operation.hpp"
 #include "engine/filters/param.hpp"
+#include "engine/filters/placement.hpp"
 #include "engine/io/profile.hpp"
 #include "engine/nn/picture/picture_job.hpp"
 
@@ -30,8 +30,13 @@ struct Attachment {
     std::vector<std::filesystem::path> other_files;
 };
 
+/// Settings, and where the original lies in the picture that they are for.
+struct PlacedSettings : Settings {
+    Placement placement;
+};
+
 /// All that a filter may know when it builds its operations.
-struct Context : Settings {
+struct Context : PlacedSettings {
     /// Of the input and the output, as they are being rendered.
     Size size;
     Size output_size;
@@ -50,7 +55,7 @@ struct Context : Settings {
     }
 };
 
-enum class Category : std::uint8_t { tone, color, detail, effect, geometry };
+enum class Category : std::uint8_t { tone, color, detail, effect, geometry, mask };
 
 /// The one declaration of a filter. Only the fields up to `build` are required.
 struct Filter {
@@ -74,10 +79,12 @@ struct Filter {
     std::shared_ptr<const Attachment> (*load)(const std::filesystem::path&) = nullptr;
     bool file_is_optional = false;
     /// Looks at a sample of the step's whole input, which is the same whatever the zoom, tile or device.
-    std::vector<float> (*measure)(const Settings&, const Image& sample) = nullptr;
+    std::vector<float> (*measure)(const PlacedSettings&, const Image& sample) = nullptr;
     /// Takes that sample from the full-size input; nothing if these settings need none. Without it, the sample is about
     /// a million pixels, evenly picked.
     std::optional<Operations> (*sample)(const Settings&, Size input) = nullptr;
+    /// Whether the sample is the whole input instead.
+    bool measures_every_pixel = false;
     /// Rounding may put a pixel that sits on a threshold on either side, so back ends may differ on a few.
     bool has_threshold = false;
     /// In place of `build`, for a filter that is a network. It declares its own `mix`. Throws a UsageError if the

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 namespace lorikeet::filters {
@@ -67,10 +68,10 @@ Json parse_json(std::string_view text) {
 Json parse_versioned(std::string_view text, std::string_view what, int version) {
     Json json = parse_json(text);
     if (!json.is_object() || !json.contains("version") || !json["version"].is_number() || json["version"] < 1) {
-        throw Error(fmt::format("is not a {}: it needs \"version\": {}", what, version));
+        throw Error(fmt::format("is not a {}: it needs \"version\": 1", what));
     }
-    if (json["version"] != version) {
-        throw Error(fmt::format("is a {} of version {}, from a newer Lorikeet; this one reads version {}", what,
+    if (json["version"] > version || std::fmod(json["version"].get<double>(), 1) != 0) {
+        throw Error(fmt::format("is a {} of version {}, from a newer Lorikeet; this one reads up to version {}", what,
                                 json["version"].dump(), version));
     }
     return json;

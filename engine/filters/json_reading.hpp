@@ -12,7 +12,7 @@ using Json = nlohmann::json;
 /// Comments are allowed; a key given twice is not, nor deep nesting, which would overflow the stack later.
 Json parse_json(std::string_view text);
 
-/// An object with this `version`. `what` is "preset", say.
+/// An object with this `version`, or an earlier one. `what` is "preset", say.
 Json parse_versioned(std::string_view text, std::string_view what, int version);
 
 /// A misspelt key would otherwise be lost without a word.

@@ -46,12 +46,14 @@ struct AreaShortcuts;
 
 /// Work on each pixel alone. A run of these is fused into the pass before it.
 struct PixelOp {
-    /// Defined in shaders/filters/<function>.glsl.
+    /// Defined in shaders/filters/<function>.glsl, so it may start with a folder.
     std::string function;
     /// Whether the function takes and returns a vec4, not a vec3.
     bool sees_alpha = false;
     /// Without this, it must leave an opaque pixel opaque.
     bool adds_transparency = false;
+    /// Whether all that it makes is opaque, as a mask is.
+    bool makes_opaque = false;
     std::vector<Argument> arguments;
     std::function<void(const PixelRun&)> cpu;
     std::shared_ptr<const PixelShortcuts> shortcuts;

@@ -29,6 +29,11 @@ enum class Role : std::uint8_t {
     /// In kelvins. The filter's `tint` setting goes with it; see ops/white_point.hpp.
     temperature,
     tint,
+    /// Lists of spots, and of where their texture comes from; see healing/patch.hpp.
+    spots,
+    spot_sources,
+    /// Of a mask: a place on the photo, or a list of them, which is set on the canvas.
+    place,
 };
 
 /// Numbers and integers are doubles; a choice and a file are strings too.

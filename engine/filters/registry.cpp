@@ -30,6 +30,7 @@ namespace lorikeet::filters {
     entry(blur) \
     entry(sharpen) \
     entry(denoise) \
+    entry(heal) \
     entry(median) \
     entry(bilateral) \
     entry(edges) \
@@ -77,7 +78,7 @@ const Filter& find_filter(std::string_view name) {
 }
 
 std::string_view category_name(Category category) {
-    constexpr std::array names{"Tone", "Colour", "Detail", "Effects", "Geometry"};
+    constexpr std::array names{"Tone", "Colour", "Detail", "Effects", "Geometry", "Masks"};
     return names.at(static_cast<std::size_t>(category));
 }
 

@@ -32,7 +32,11 @@ Json filters_json() {
     for (const filters::Filter& filter : filters::registry()) {
         Json params = Json::array();
         std::ranges::transform(recipe::params_of(filter), std::back_inserter(params), param_json);
-        all.push_back({{"name", filter.name}, {"title", filter.title}, {"help", filter.help}, {"params", params}});
+        all.push_back({{"name", filter.name},
+                       {"title", filter.title},
+                       {"help", filter.help},
+                       {"params", params},
+                       {"takes_mask", filter.load != nullptr || recipe::Step(filter).takes_mask()}});
     }
     return all;
 }

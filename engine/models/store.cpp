@@ -4,6 +4,7 @@
 #include "engine/core/text.hpp"
 #include "engine/filters/filter.hpp"
 #include "engine/io/photo.hpp"
+#include "engine/render/masks/object_selector.hpp"
 
 #include <fmt/format.h>
 
@@ -66,11 +67,11 @@ ModelEntry default_classifier() {
 }
 
 ModelEntry object_selector() {
-    ModelEntry entry = on_hub(
-        "sam2.1-tiny",
-        "Meta's Segment Anything 2.1, which finds the object at a click. Only scripts can use it, through 'infer'.",
-        "Apache-2.0", "facebook/sam2.1-hiera-tiny/resolve/de431c4043854a71d8101e17995dfe596bf101a5", 155'908'064,
-        "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7");
+    ModelEntry entry =
+        on_hub(render::ObjectSelector::model_name,
+               "Meta's Segment Anything 2.1, which finds the object at a click, for a mask.", "Apache-2.0",
+               "facebook/sam2.1-hiera-tiny/resolve/de431c4043854a71d8101e17995dfe596bf101a5", 155'908'064,
+               "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7");
     entry.companions = {entry.file.parent_path() / (entry.name + "-decoder.onnx")};
     return entry;
 }

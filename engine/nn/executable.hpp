@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/error.hpp"
+#include "engine/core/progress.hpp"
 #include "engine/nn/program/program.hpp"
 
 #include <span>
@@ -69,6 +70,9 @@ public:
     /// Either may throw Overflow or NotFinite. The CPU does its work in start(), and stops between layers if asked.
     virtual void start(std::size_t lane, const std::stop_token& stop) = 0;
     virtual RunTimes finish(std::size_t lane) = 0;
+
+    /// The CPU tells it after each layer.
+    OnProgress on_progress;
 
 protected:
     Program program_;

@@ -114,7 +114,7 @@ Inference run_once(Executable& executable, const std::stop_token& stop) {
 }
 
 Inference infer(Runtime& runtime, const std::shared_ptr<const Model>& model, std::span<const Tensor> inputs,
-                const Processor& processor, const std::stop_token& stop) {
+                const Processor& processor, const std::stop_token& stop, const OnProgress& on_progress) {
     Executable& executable =
         *runtime.prepare(model, variant_for(*model, inputs), processor, 1, [&] { return model->program_for(inputs); });
     for (std::size_t i = 0, next = 0; i < inputs.size(); ++i) {
@@ -122,6 +122,7 @@ Inference infer(Runtime& runtime, const std::shared_ptr<const Model>& model, std
             std::ranges::copy(inputs[i].floats(), floats_at(executable, executable.program().inputs.at(next++)));
         }
     }
+    executable.on_progress = on_progress;
     return run_once(executable, stop);
 }
 

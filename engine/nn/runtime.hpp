@@ -69,6 +69,6 @@ Inference run_once(Executable& executable, const std::stop_token& stop);
 
 /// Runs a model once, on tensors, as a whole.
 Inference infer(Runtime& runtime, const std::shared_ptr<const Model>& model, std::span<const Tensor> inputs,
-                const Processor& processor, const std::stop_token& stop = {});
+                const Processor& processor, const std::stop_token& stop = {}, const OnProgress& on_progress = {});
 
 } // namespace lorikeet::nn

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "engine/recipe/step.hpp"
+#include "engine/recipe/masks/mask.hpp"
 
-/// The everyday corrections. Each is one setting of the first step that has its filter.
+/// The everyday corrections. Each is one setting of the first step that has its filter and its mask. The name of
+/// the mask is empty for the whole photo.
 namespace lorikeet::recipe {
 
 struct Adjustment {
@@ -15,9 +16,9 @@ struct Adjustment {
 
     [[nodiscard]] filters::Param param() const;
     /// Neutral if the recipe has no such step.
-    [[nodiscard]] double value_in(const Recipe& recipe) const;
+    [[nodiscard]] double value_in(const Recipe& recipe, const std::string& mask = {}) const;
     /// Adds the step if need be, and returns its index. Throws UsageError.
-    std::size_t set_in(Recipe& recipe, double value) const;
+    std::size_t set_in(Recipe& recipe, double value, const std::string& mask = {}) const;
 };
 
 /// In the order in which they are shown.
@@ -29,12 +30,16 @@ bool is_adjusted(const Recipe& recipe, const Step& step);
 
 /// The index of the first step with this filter. If there is none, one that changes nothing is added where a
 /// photographer would expect it: straightening before cropping, white balance before exposure, all after networks.
-std::size_t find_or_add(Recipe& recipe, const filters::Filter& filter);
+std::size_t find_or_add(Recipe& recipe, const filters::Filter& filter, const std::string& mask = {});
 
-/// `look` in place of the recipe. Crops and turns stay, unless the look has its own.
+/// Adds a step that changes nothing, and that later adjustments with this mask are grouped with. Returns its index.
+std::size_t add_mask(Recipe& recipe, const MaskPtr& mask);
+
+/// `look` in place of the recipe. Crops and turns stay unless the look has its own, and so do masks and spots.
 Recipe with_look(const Recipe& recipe, const Recipe& look);
 
-/// Each of `steps` takes the place of one with its filter, or else is added.
+/// Each of `steps` takes the place of one with its filter, or else is added. Those with a mask take the place of all
+/// that have a mask of that name.
 Recipe with_steps(Recipe recipe, const Recipe& steps);
 
 } // namespace lorikeet::recipe

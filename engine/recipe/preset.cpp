@@ -2,8 +2,8 @@
 
 #include "engine/core/embedded.hpp"
 #include "engine/core/text.hpp"
-#include "engine/filters/json_reading.hpp"
 #include "engine/recipe/lightroom.hpp"
+#include "engine/recipe/masks/stored_masks.hpp"
 #include "engine/recipe/sidecar.hpp"
 
 #include <fmt/format.h>
@@ -12,58 +12,32 @@ namespace lorikeet::recipe {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int format_version = 1;
-
-filters::Value setting_of(const Step& step, const filters::Param& param, const filters::Json& json) {
-    try {
-        return to_value(param, json);
-    } catch (const UsageError& error) {
-        throw UsageError(fmt::format("{}: {}", step.filter().name, error.what()));
-    }
-}
-
-/// A file that is not where it is said to be from `folder` may still be where it was; `origins` says where.
-fs::path find_file(const std::string& name, const fs::path& folder, const filters::Json& origins) {
-    std::error_code unknown;
-    const fs::path origin = to_path(filters::member(origins, name.c_str(), "").get<std::string>());
-    return !fs::exists(folder / to_path(name), unknown) && fs::exists(origin, unknown) ? origin
-                                                                                       : folder / to_path(name);
-}
-
-Step read_step(const filters::Json& json, const fs::path& folder, const filters::Json& origins) {
+Step read_step(const filters::Json& json, const FileSearch& search) {
     if (!json.is_object() || !json.contains("filter")) {
         throw Error("a step must be an object with a 'filter'");
     }
     const filters::Filter& filter = filters::find_filter(filters::member(json, "filter", "").get<std::string>());
-    filters::check_keys(json, {"id", "filter", "enabled", "params"});
+    filters::check_keys(json, {"id", "filter", "enabled", "mask", "grouped", "params"});
     filters::Json params = filters::member(json, "params", filters::Json::object());
-    std::string file;
-    if (filter.load != nullptr) {
-        file = filters::member(params, "file", "").get<std::string>();
-        params.erase("file");
-    }
-    Step step(filter, file.empty() ? fs::path() : find_file(file, folder, origins));
-    std::vector<std::pair<std::string, filters::Value>> changes;
-    for (const auto& entry : params.items()) {
-        changes.emplace_back(entry.key(), setting_of(step, step.param(entry.key()), entry.value()));
-    }
-    step.set(changes);
+    // It may also stand among the settings, as it does when it is typed.
+    const filters::Json mask = filters::member(json, "mask", filters::member(params, "mask", ""));
+    params.erase("mask");
+    Step step = read_params(filter, params, search);
+    step.set_masking(
+        {.name = mask.get<std::string>(), .is_grouped = filters::member(json, "grouped", false).get<bool>()});
     step.id = filters::member(json, "id", "").get<std::string>();
     step.enabled = filters::member(json, "enabled", true).get<bool>();
     return step;
 }
 
-nlohmann::ordered_json to_json(const Step& step, const filters::Param& param, const fs::path& folder) {
-    const filters::Value& value = step.settings().at(param.name);
-    if (param.type == filters::ParamType::integer) {
-        return step.settings().integer(param.name);
+OrderedJson stored_step(const Step& step, const fs::path& folder) {
+    OrderedJson json{{"id", step.id}, {"filter", step.filter().name}, {"enabled", step.enabled}};
+    if (const Masking& masking = step.masking(); !masking.name.empty()) {
+        json["mask"] = masking.name;
+        json["grouped"] = masking.is_grouped;
     }
-    if (param.type == filters::ParamType::file && step.attachment()) {
-        const fs::path file = to_path(std::get<std::string>(value));
-        const fs::path relative = (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal();
-        return to_utf8(fs::path(relative.generic_u8string()));
-    }
-    return std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, value);
+    json["params"] = stored_params(step, folder);
+    return json;
 }
 
 } // namespace
@@ -73,11 +47,11 @@ std::string Preset::warning() const {
 }
 
 Preset parse_preset(std::string_view text, const fs::path& file) {
-    const filters::Json json = filters::parse_versioned(text, "preset", format_version);
+    const filters::Json json = filters::parse_versioned(text, "preset", newest_preset_version);
     if (!is_sidecar(file)) {
-        filters::check_keys(json, {"version", "name", "description", "steps"});
+        filters::check_keys(json, {"version", "name", "description", "masks", "steps"});
     }
-    const filters::Json origins = filters::member(json, "files", filters::Json::object());
+    const FileSearch search{file.parent_path(), filters::member(json, "files", filters::Json::object())};
     if (!json.contains("steps")) {
         throw Error("is not a preset: it has no 'steps'");
     }
@@ -85,11 +59,13 @@ Preset parse_preset(std::string_view text, const fs::path& file) {
                   .description = filters::member(json, "description", "").get<std::string>()};
     for (const filters::Json& step : filters::member(json, "steps", filters::Json::array())) {
         try {
-            append(preset.recipe, read_step(step, file.parent_path(), origins));
+            append(preset.recipe, read_step(step, search));
         } catch (const Error& error) {
             throw Error(fmt::format("step {}: {}", preset.recipe.size() + 1, error.what()));
         }
     }
+    preset.masks = read_masks(filters::member(json, "masks", filters::Json::object()), search);
+    bind_masks(preset.recipe, preset.masks);
     return preset;
 }
 
@@ -108,7 +84,7 @@ Preset read_preset(const fs::path& file) {
     if (lower_case(to_utf8(file.extension())) == ".xmp") {
         return read_lightroom_preset(file);
     }
-    const std::string text = read_text(file, 4 * mebibyte);
+    const std::string text = read_text(file, largest_preset);
     try {
         return parse_preset(text, file);
     } catch (const Error& error) {
@@ -143,17 +119,16 @@ Preset find_preset(std::string_view name_or_file) {
 
 std::string preset_text(const Recipe& recipe, const fs::path& file) {
     const fs::path folder = fs::absolute(file).parent_path();
-    auto steps = nlohmann::ordered_json::array();
+    const Masks masks = masks_of(recipe);
+    OrderedJson json{{"version", masks.empty() ? 1 : newest_preset_version}, {"steps", OrderedJson::array()}};
     for (const Step& step : recipe) {
-        auto params = nlohmann::ordered_json::object();
-        for (const filters::Param& param : step.params()) {
-            params[param.name] = to_json(step, param, folder);
-        }
-        steps.push_back(
-            {{"id", step.id}, {"filter", step.filter().name}, {"enabled", step.enabled}, {"params", params}});
+        json["steps"].push_back(stored_step(step, folder));
+    }
+    if (!masks.empty()) {
+        json["masks"] = stored_masks(masks, folder);
     }
     try {
-        return nlohmann::ordered_json{{"version", format_version}, {"steps", steps}}.dump(2) + "\n";
+        return json.dump(2) + "\n";
     } catch (const filters::Json::type_error&) {
         throw FileError(file, "cannot be written: the name of a step's file is not valid UTF-8");
     }

@@ -1,15 +1,21 @@
 #pragma once
 
 #include "engine/core/files.hpp"
-#include "engine/recipe/step.hpp"
+#include "engine/recipe/masks/mask.hpp"
 
 /// Recipes as stored JSON; docs/presets.md has the format.
 namespace lorikeet::recipe {
+
+/// It added masks. A recipe without any is written as version 1.
+constexpr int newest_preset_version = 2;
+constexpr std::size_t largest_preset = 16 * mebibyte;
 
 struct Preset {
     std::string name;
     std::string description;
     Recipe recipe;
+    /// Also those that no step uses.
+    Masks masks;
     /// The settings of another program's preset that no step stands for.
     std::vector<std::string> left_out;
 

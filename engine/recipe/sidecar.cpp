@@ -1,9 +1,10 @@
 #include "engine/recipe/sidecar.hpp"
 
 #include "engine/core/text.hpp"
-#include "engine/filters/json_reading.hpp"
 #include "engine/io/glance.hpp"
+#include "engine/recipe/basic.hpp"
 #include "engine/recipe/preset.hpp"
+#include "engine/recipe/stored_step.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +14,8 @@ using filters::Json;
 namespace {
 
 constexpr std::string_view extension = ".lorikeet";
-constexpr int format_version = 1;
+/// What changes along with the steps.
+constexpr std::array keys_of_steps{"version", "steps", "masks", "files"};
 
 fs::path beside(const fs::path& photo) {
     return fs::path(photo) += extension;
@@ -25,7 +27,7 @@ bool is_there(const fs::path& file) {
 }
 
 std::string stamp_of(const Json& json) {
-    return json["steps"].empty() ? "" : json["steps"].dump();
+    return (json["steps"].empty() ? "" : json["steps"].dump()) + (json.contains("masks") ? json["masks"].dump() : "");
 }
 
 /// A sidecar as it is on the disk.
@@ -34,7 +36,7 @@ struct Stored {
 
     State state = State::absent;
     std::string text;
-    Json json{{"version", format_version}, {"steps", Json::array()}};
+    Json json{{"version", 1}, {"steps", Json::array()}};
     io::Marks marks;
     std::string problem;
 
@@ -45,13 +47,13 @@ struct Stored {
         try {
             std::error_code unknown;
             state = fs::file_size(file, unknown) == 0 ? State::damaged : State::unreadable;
-            text = read_text(file, 4 * mebibyte);
+            text = read_text(file, largest_preset);
             state = State::damaged;
             if (const Json any = filters::parse_json(text);
-                any.is_object() && any.value("version", Json()).is_number() && any["version"] > format_version) {
+                any.is_object() && any.value("version", Json()).is_number() && any["version"] > newest_preset_version) {
                 state = State::newer;
             }
-            take(filters::parse_versioned(text, "sidecar", format_version));
+            take(filters::parse_versioned(text, "sidecar", newest_preset_version));
         } catch (const FileError& error) {
             problem = error.what();
         } catch (const Error& error) {
@@ -82,14 +84,21 @@ struct Stored {
     [[nodiscard]] bool replaces_steps() const { return json.value("replaces", Json()).is_string(); }
 };
 
+void copy_steps(const Json& from, Json& to) {
+    for (const char* const key : keys_of_steps) {
+        to.erase(key);
+        if (from.contains(key)) {
+            to[key] = from[key];
+        }
+    }
+}
+
 /// With where each file of a step is now, in case the photo's folder moves without it.
 void set_steps(Json& json, const Recipe& steps, const fs::path& file) {
-    json["steps"] = Json::parse(preset_text(steps, file))["steps"];
-    json.erase("files");
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (steps[i].attachment()) {
-            json["files"][json["steps"][i]["params"]["file"].get<std::string>()] = steps[i].settings().text("file");
-        }
+    copy_steps(Json::parse(preset_text(steps, file)), json);
+    for (const Step& step : steps_with_files(steps)) {
+        const OrderedJson params = stored_params(step, fs::absolute(file).parent_path());
+        json["files"][params["file"].get<std::string>()] = step.settings().text("file");
     }
 }
 
@@ -121,7 +130,7 @@ void keep_what_is_lost(const Stored& old, const fs::path& file, const Json& json
                        Warnings& notes) {
     if (old.state == Stored::State::damaged && !old.text.empty()) {
         notes.push_back(fmt::format("its damaged sidecar has been kept as {}", to_utf8(keep_copy(old.text, file))));
-    } else if (!old.stamp().empty() && old.stamp() != replaced_stamp && old.json["steps"] != json["steps"]) {
+    } else if (!old.stamp().empty() && old.stamp() != replaced_stamp && old.stamp() != stamp_of(json)) {
         notes.push_back(fmt::format("its sidecar had other steps, from another window or that could not be read, which "
                                     "have been kept as {}",
                                     to_utf8(keep_copy(old.text, file))));
@@ -153,11 +162,7 @@ std::string write_beside(const fs::path& photo, const EditChange& change, const 
     if (change.steps) {
         set_steps(json, *change.steps, file);
     } else if (spare.replaces_steps()) {
-        json["steps"] = spare.json["steps"];
-        json.erase("files");
-        if (spare.json.contains("files")) {
-            json["files"] = spare.json["files"];
-        }
+        copy_steps(spare.json, json);
     }
     keep_what_is_lost(old, file, json,
                       spare.replaces_steps() ? spare.json["replaces"].get<std::string>() : change.stamp, notes);
@@ -189,7 +194,14 @@ Edit Sidecars::read(const fs::path& photo, bool with_steps) const {
     Edit edit{.marks = spare.marks.over(own.marks), .problem = spare.problem.empty() ? stored.problem : spare.problem};
     try {
         if (with_steps && !stored.stamp().empty()) {
-            edit.steps = parse_preset(stored.text, file).recipe;
+            Preset preset = parse_preset(stored.text, file);
+            // A mask lasts as long as a step has it.
+            for (const Mask& mask : preset.masks) {
+                if (std::ranges::count(masks_of(preset.recipe), mask.name, &Mask::name) == 0) {
+                    add_mask(preset.recipe, linked_mask(preset.masks, mask.name));
+                }
+            }
+            edit.steps = std::move(preset.recipe);
         }
         edit.stamp = stored.stamp();
     } catch (const Error& error) {

@@ -3,6 +3,7 @@
 #include "engine/core/error.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
+#include "engine/recipe/masks/mask.hpp"
 #include "engine/recipe/step_text.hpp"
 
 #include <fmt/format.h>
@@ -37,10 +38,13 @@ std::vector<filters::Param> params_of(const filters::Filter& filter) {
     return params;
 }
 
-Step::Step(const filters::Filter& filter, const std::filesystem::path& file) : filter_(&filter) {
-    if (filter.load != nullptr && !file.empty()) {
-        attachment_ = filter.load(file);
-    } else if (filter.load != nullptr && !filter.file_is_optional) {
+Step::Step(const filters::Filter& filter, const std::filesystem::path& file)
+    : Step(filter, file, filter.load != nullptr && !file.empty() ? filter.load(file) : nullptr) {}
+
+Step::Step(const filters::Filter& filter, const std::filesystem::path& file,
+           std::shared_ptr<const filters::Attachment> attachment)
+    : filter_(&filter), attachment_(std::move(attachment)) {
+    if (filter.load != nullptr && !attachment_ && !filter.file_is_optional) {
         throw UsageError(fmt::format("{0}: needs a file, as in {0}:file=NAME", filter.name));
     }
     for (const filters::Param& declared : params()) {
@@ -55,7 +59,7 @@ Step::Step(const filters::Filter& filter, const std::filesystem::path& file) : f
 Step Step::parse(std::string_view text) {
     const TypedStep typed = split_step(text);
     Step step(*typed.filter, to_path(typed.file));
-    step.set_all_typed(typed.settings);
+    step.set_typed(typed.settings);
     return step;
 }
 
@@ -64,10 +68,21 @@ void Step::set_typed(std::string_view text) {
     if (typed.contains("file")) {
         throw UsageError("the file cannot be changed among the settings");
     }
-    set_all_typed(typed);
+    set_typed(typed);
 }
 
-void Step::set_all_typed(const std::map<std::string, std::string>& typed) {
+void Step::set_typed(std::map<std::string, std::string> typed) {
+    Masking masking = masking_;
+    if (const auto name = typed.extract("mask")) {
+        masking = {.name = name.mapped()};
+    }
+    // A kernel may have a setting of its own by this name.
+    if (typed.contains("grouped") && !settings_.all().contains("grouped")) {
+        about(*filter_, [&] {
+            masking.is_grouped =
+                std::get<bool>(parse_value(filters::boolean("grouped", false, {}), typed.extract("grouped").mapped()));
+        });
+    }
     std::vector<std::pair<std::string, filters::Value>> changes;
     for (const auto& setting : typed) {
         const filters::Param declared = param(setting.first);
@@ -76,6 +91,23 @@ void Step::set_all_typed(const std::map<std::string, std::string>& typed) {
         about(*filter_, [&] { changes.emplace_back(declared.name, parse_value(declared, value)); });
     }
     set(changes);
+    set_masking(std::move(masking));
+}
+
+bool Step::takes_mask() const {
+    const std::optional<nn::PictureJob> job = network();
+    return filter_->output_size == nullptr && filter_->category != filters::Category::mask &&
+           (!job || job->scale() == 1);
+}
+
+void Step::set_masking(Masking masking) {
+    if (!masking.name.empty() && !takes_mask()) {
+        throw UsageError(fmt::format("{}: only a step that keeps the size takes a mask", filter_->name));
+    }
+    if (masking.name.empty() && masking.is_grouped) {
+        throw UsageError(fmt::format("{}: only steps that have a mask can be grouped", filter_->name));
+    }
+    masking_ = std::move(masking);
 }
 
 std::vector<filters::Param> Step::params() const {
@@ -128,6 +160,7 @@ Step Step::with_file(const std::filesystem::path& file) const {
 Step Step::carried_over_to(Step fresh) const {
     fresh.id = id;
     fresh.enabled = enabled;
+    fresh.set_masking(masking_);
     // What one network needs says nothing about another.
     if (filter_->network != nullptr &&
         !platform::is_same_file(to_path(fresh.settings_.text("file")), to_path(settings_.text("file")))) {
@@ -173,13 +206,18 @@ std::string Step::text() const {
             changed.push_back(fmt::format("{0}={1}{2}{1}", declared.name, quote, typed));
         }
     }
+    if (!masking_.name.empty()) {
+        changed.push_back(fmt::format("mask={}{}", masking_.name, masking_.is_grouped ? ",grouped=true" : ""));
+    }
     return fmt::format("{}{}{}", filter_->name, changed.empty() ? "" : ":", join(changed, ","));
 }
 
 bool have_same_effect(const Recipe& a, const Recipe& b) {
     const auto working = [](const Recipe& recipe) {
         Recipe steps;
-        std::ranges::copy_if(recipe, std::back_inserter(steps), &Step::has_effect);
+        // Even a neutral step says where a group starts, and what its mask looks at.
+        std::ranges::copy_if(recipe, std::back_inserter(steps),
+                             [](const Step& step) { return step.has_effect() || step.masking().mask; });
         for (Step& step : steps) {
             step.id.clear();
         }
@@ -189,10 +227,10 @@ bool have_same_effect(const Recipe& a, const Recipe& b) {
 }
 
 bool reads_file(const Recipe& recipe, const std::filesystem::path& file) {
-    return std::ranges::any_of(recipe, [&](const Step& step) {
+    return std::ranges::any_of(steps_with_files(recipe), [&](const Step& step) {
         const auto is_it = [&](const std::filesystem::path& read) { return platform::is_same_file(file, read); };
-        return step.attachment() && (is_it(to_path(step.settings().text("file"))) ||
-                                     std::ranges::any_of(step.attachment()->other_files, is_it));
+        return is_it(to_path(step.settings().text("file"))) ||
+               std::ranges::any_of(step.attachment()->other_files, is_it);
     });
 }
 
@@ -212,6 +250,7 @@ void append(Recipe& recipe, Step step) {
     for (int count = 1; taken.contains(step.id); ++count) {
         step.id = fmt::format("{}-{}", step.filter().name, count);
     }
+    adopt_mask(recipe, step);
     recipe.push_back(std::move(step));
 }
 

@@ -8,11 +8,30 @@
 
 namespace lorikeet::recipe {
 
+struct Mask;
+using MaskPtr = std::shared_ptr<const Mask>;
+
+/// Where a step applies. A step holds its mask, so any part of a recipe is complete by itself.
+struct Masking {
+    /// Empty for everywhere.
+    std::string name;
+    /// Null until bind_masks() has found it.
+    MaskPtr mask;
+    /// Whether it is blended as one with the step before it, if that has the same mask.
+    bool is_grouped = false;
+
+    /// Masks count by what they hold.
+    bool operator==(const Masking& other) const;
+};
+
 /// A filter with valid settings.
 class Step {
 public:
     /// With default settings. `file` is read now, and may add settings. Throws UsageError or FileError.
     explicit Step(const filters::Filter& filter, const std::filesystem::path& file = {});
+    /// The same, with what has been read of the file already.
+    Step(const filters::Filter& filter, const std::filesystem::path& file,
+         std::shared_ptr<const filters::Attachment> attachment);
 
     /// From `name` or `name:key=value,key=value`.
     static Step parse(std::string_view text);
@@ -29,6 +48,8 @@ public:
     void set(const std::vector<std::pair<std::string, filters::Value>>& changes);
     /// From `key=value,key=value`.
     void set_typed(std::string_view text);
+    /// Also `mask` and `grouped`.
+    void set_typed(std::map<std::string, std::string> typed);
     void set(const std::string& name, filters::Value value) { set({{name, std::move(value)}}); }
 
     /// The same step with another file, or the same file read again. Settings that still apply are kept.
@@ -38,6 +59,12 @@ public:
 
     /// Nothing unless the step is a network.
     [[nodiscard]] std::optional<nn::PictureJob> network() const;
+
+    /// Whether it keeps the size, and so can have a mask.
+    [[nodiscard]] bool takes_mask() const;
+    [[nodiscard]] const Masking& masking() const { return masking_; }
+    /// Throws a UsageError unless it takes one.
+    void set_masking(Masking masking);
 
     /// How much of the result is used, from 0 to 1.
     [[nodiscard]] double mix() const;
@@ -54,11 +81,10 @@ public:
     bool enabled = true;
 
 private:
-    void set_all_typed(const std::map<std::string, std::string>& typed);
-
     const filters::Filter* filter_;
     filters::Settings settings_;
     std::shared_ptr<const filters::Attachment> attachment_;
+    Masking masking_;
 };
 
 /// Steps, in the order that they run.
@@ -66,7 +92,7 @@ using Recipe = std::vector<Step>;
 
 constexpr std::size_t max_steps = 200;
 
-/// Adds a step, with an id that no other has.
+/// Adds a step, with an id that no other has. Its mask is renamed if the recipe has another of that name.
 void append(Recipe& recipe, Step step);
 
 /// Whether they are equal but for ids, and for steps that change nothing.

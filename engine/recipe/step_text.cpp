@@ -29,16 +29,17 @@ std::vector<std::string_view> split_outside_quotes(std::string_view text) {
 
 } // namespace
 
-TypedSettings split_settings(std::string_view text) {
+TypedSettings split_settings(std::string_view text, const std::vector<std::string_view>& flags) {
     TypedSettings settings;
     for (const std::string_view part : split_outside_quotes(text)) {
         const std::size_t equals = part.find('=');
-        if (equals == std::string_view::npos) {
+        const bool is_flag = std::ranges::count(flags, part) > 0;
+        if (equals == std::string_view::npos && !is_flag) {
             const bool after_comma = !settings.empty() && parse_number(words(part).front());
             throw UsageError(fmt::format("'{}' is not key=value{}", part,
                                          after_comma ? "; write decimals with a point, and lists with spaces" : ""));
         }
-        std::string_view value = trimmed(part.substr(equals + 1));
+        std::string_view value = is_flag ? "true" : trimmed(part.substr(equals + 1));
         if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"')) {
             value = value.substr(1, value.size() - 2);
         }

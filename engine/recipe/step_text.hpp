@@ -10,7 +10,8 @@ namespace lorikeet::recipe {
 using TypedSettings = std::map<std::string, std::string>;
 
 /// From `key=value,key=value`, where commas in double quotes are part of a value.
-TypedSettings split_settings(std::string_view text);
+/// Each of `flags` may also stand alone, for true.
+TypedSettings split_settings(std::string_view text, const std::vector<std::string_view>& flags = {});
 
 struct TypedStep {
     const filters::Filter* filter = nullptr;

@@ -77,7 +77,7 @@ std::shared_ptr<Surface> Cache::surface(Hash key, const NodePtr& node, const Rec
 void Cache::make_room() {
     // Each zoom leaves a surface behind. Those are quickly made again, so only a few stay, and they push no network
     // out.
-    constexpr int most_of_a_kind = 6;
+    constexpr int most_of_a_kind = 8;
     std::map<bool, int> counts;
     int seen = 0;
     std::size_t bytes = 0;
@@ -89,6 +89,12 @@ void Cache::make_room() {
         bytes += stays ? size : 0;
         return !stays;
     });
+}
+
+std::shared_ptr<const ImagePart> Cache::canvas(const Node& painting, const Rect& part, Allocator& allocator,
+                                               const std::stop_token& stop) {
+    const std::scoped_lock lock(mutex_);
+    return canvases_.show(painting, part, allocator, stop);
 }
 
 Measurement Cache::find_measurement(Hash key) {
@@ -103,8 +109,10 @@ Measurement Cache::find_measurement(Hash key) {
 
 void Cache::add_measurement(Hash key, const NodePtr& node, Measurement measurement) {
     const std::scoped_lock lock(mutex_);
+    measurements_.remove_if([&](const Entry<Measurement>& entry) { return entry.key == key; });
     measurements_.push_front({key, node, std::move(measurement)});
-    if (measurements_.size() > recipe::max_steps) {
+    // Each is also entered as the latest of its step.
+    if (measurements_.size() > 2 * recipe::max_steps) {
         measurements_.pop_back();
     }
 }
@@ -113,6 +121,7 @@ void Cache::clear() {
     const std::scoped_lock lock(mutex_);
     surfaces_.clear();
     measurements_.clear();
+    canvases_.clear();
 }
 
 } // namespace lorikeet::render

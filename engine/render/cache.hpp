@@ -2,6 +2,7 @@
 
 #include "engine/nn/picture/picture_run.hpp"
 #include "engine/render/graph/compile.hpp"
+#include "engine/render/masks/brush_canvases.hpp"
 
 #include <list>
 #include <mutex>
@@ -42,12 +43,17 @@ private:
 class Cache {
 public:
     /// The newest `always_kept` surfaces stay even if they are over the budget.
-    explicit Cache(std::size_t budget, int always_kept = 1) : budget_(budget), always_kept_(always_kept) {}
+    explicit Cache(std::size_t budget, int always_kept = 1)
+        : budget_(budget), always_kept_(always_kept), canvases_(budget / 4) {}
 
     [[nodiscard]] bool has_room_for(const Node& node, const Rect& part) const;
     /// One that has room for `part`. If it is new, the least recently used go. `key` is the node's hash, mixed with
     /// whatever else may change the last bits of its pixels.
     std::shared_ptr<Surface> surface(Hash key, const NodePtr& node, const Rect& part, Allocator& allocator);
+
+    /// As BrushCanvases::show().
+    std::shared_ptr<const ImagePart> canvas(const Node& painting, const Rect& part, Allocator& allocator,
+                                            const std::stop_token& stop);
 
     /// Null if there is none.
     Measurement find_measurement(Hash key);
@@ -73,6 +79,7 @@ private:
     /// The newest first.
     std::list<Entry<std::shared_ptr<Surface>>> surfaces_;
     std::list<Entry<Measurement>> measurements_;
+    BrushCanvases canvases_;
 };
 
 } // namespace lorikeet::render

@@ -33,7 +33,13 @@ Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth) {
     // A network's arithmetic is dense, and so goes about five times as fast as a filter's.
     constexpr double work_for_a_flop = 0.2;
     double work = plan.work(whole);
+    for (const NodePtr& leaf : plan.leaves) {
+        keep(*leaf);
+    }
     for (const Pass& pass : plan.passes) {
+        if (const auto* const blend = pass.result->as<Blend>(); blend != nullptr && blend->is_sparse) {
+            keep(*pass.result);
+        }
         if (pass.network() == nullptr) {
             continue;
         }

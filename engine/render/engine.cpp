@@ -5,6 +5,7 @@
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/render/evaluator.hpp"
+#include "engine/render/graph/mask_nodes.hpp"
 #include "engine/render/strips.hpp"
 
 namespace lorikeet::render {
@@ -38,9 +39,10 @@ std::optional<Rendered> Engine::evaluate(const io::Picture& source, const recipe
     std::optional<io::Picture> picture;
     Rendered rendered = in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
         const auto preview_memory = [&] { return settled.backend == Backend::gpu ? host_pool() : heap(); };
-        picture = Evaluator(executor, settled,
-                            {request.cached ? &cache_ : nullptr, *heap_pool_, preview_memory, may_run_networks})
-                      .render(source, recipe);
+        picture =
+            Evaluator(executor, settled,
+                      {request.cached ? &cache_ : nullptr, *heap_pool_, objects_, preview_memory, may_run_networks})
+                .render(source, recipe);
     });
     if (!picture) {
         return std::nullopt;
@@ -64,6 +66,7 @@ RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::R
     }
     const Host::Scope scope(host_);
     const std::shared_ptr<RowWindow> input = source.rows;
+    output_size(recipe, input->size());
     const NodePtr given = source_node(Format{input->size(), input->depth(), input->opaque(), source.profile});
     const NodePtr output = compile(given, recipe, {}, {}).value_or(Graph()).output;
     const Plan plan = make_plan(output);
@@ -78,7 +81,7 @@ RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::R
         PriorityLock unshared;
         const Rendered made =
             in_turn(needs_device ? lock_ : unshared, request, [&](Executor& executor, const Request& /*settled*/) {
-                executor.run(plan, {&part, 1}, {strip, rows});
+                executor.run(plan, leaves_of_strip(plan, rows, part, request.stop), {strip, rows});
             });
         outcome->device = made.device;
         outcome->wall_ms += made.wall_ms;
@@ -96,6 +99,17 @@ RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::R
             outcome};
 }
 
+filters::SelectionPtr Engine::select_object(const io::Picture& source, const recipe::MaskPart& part,
+                                            const Request& request) {
+    filters::SelectionPtr selection;
+    in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
+        Evaluator evaluator(executor, settled, {request.cached ? &cache_ : nullptr, *heap_pool_, objects_});
+        selection = selection_of(
+            part, {.source = source_node(source), .measure = std::bind_front(&Evaluator::measure, &evaluator)});
+    });
+    return selection;
+}
+
 Inferred Engine::infer(const std::shared_ptr<const nn::Model>& model, std::span<const nn::Tensor> inputs,
                        const Request& request) {
     nn::Inference inference;
@@ -108,8 +122,9 @@ Inferred Engine::infer(const std::shared_ptr<const nn::Model>& model, std::span<
 Inferred Engine::look(const nn::PictureJob& job, const io::Picture& picture, const Request& request) {
     nn::Inference inference;
     const Rendered account = in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
-        Evaluator evaluator(executor, settled, {.scratch = *heap_pool_});
-        inference = executor.look(job, evaluator.sample(view_for(job, source_node(picture))).value_or(Image()));
+        Evaluator evaluator(executor, settled, {.scratch = *heap_pool_, .objects = objects_});
+        const NodePtr view = squeezed_for_network(source_node(picture), job.view_size(picture.pixels.size()), 0);
+        inference = executor.look(job, evaluator.sample(view).value_or(Image()));
     });
     return {std::move(inference), static_cast<const Outcome&>(account)};
 }

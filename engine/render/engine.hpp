@@ -2,9 +2,11 @@
 
 #include "engine/core/host.hpp"
 #include "engine/io/photo.hpp"
+#include "engine/recipe/masks/mask.hpp"
 #include "engine/render/cache.hpp"
 #include "engine/render/devices.hpp"
 #include "engine/render/graph/geometry.hpp"
+#include "engine/render/masks/object_selector.hpp"
 #include "engine/render/request.hpp"
 
 namespace lorikeet::render {
@@ -38,6 +40,10 @@ public:
     /// All of the picture at full size, in strips wherever the steps allow, and otherwise now. The source is always
     /// read to its end. The engine must outlive the stream.
     RenderedStream stream(const io::StreamedPicture& source, const recipe::Recipe& recipe, const Request& request = {});
+
+    /// For a part of the kind `object` that has prompts: its own selection if that is of this photo, or else a new one.
+    filters::SelectionPtr select_object(const io::Picture& source, const recipe::MaskPart& part,
+                                        const Request& request = {});
 
     // Of the request, these three use only where and how to run.
 
@@ -74,6 +80,7 @@ private:
     PriorityLock lock_;
     std::shared_ptr<Allocator> heap_pool_ = make_pool(heap(), 512 * mebibyte);
     Cache cache_;
+    ObjectSelector objects_;
 };
 
 } // namespace lorikeet::render

@@ -3,6 +3,7 @@
 #include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/nn/picture/tile_grid.hpp"
+#include "engine/render/masks/coverage.hpp"
 #include "engine/render/network_tiles.hpp"
 
 #include <utility>
@@ -17,6 +18,10 @@ bool is_network(const Node& node) {
 /// Its tiles then depend on all of the picture, and are faded into each other on the host.
 bool blends_tiles(const Node& node) {
     return is_network(node) && nn::overlap_rule(*node.as<nn::PictureJob>()).blends;
+}
+
+bool is_sparse(const Node& node) {
+    return node.as<Blend>() != nullptr && node.as<Blend>()->is_sparse;
 }
 
 /// Samples are taken on the CPU, which gives both back ends the same statistics and leaves the bus alone, unless they
@@ -91,42 +96,55 @@ void Evaluator::choose_what_to_cache(const Graph& graph) {
 }
 
 Measurement Evaluator::measure(const NodePtr& statistics) {
-    Cache* const cache = resources_.cache;
-    if (Measurement known = cache != nullptr ? cache->find_measurement(key_of(*statistics)) : nullptr) {
-        return known;
+    Cache& cache = resources_.cache != nullptr ? *resources_.cache : own_;
+    const Hash key = key_of(*statistics);
+    const Hash latest_key = hash_of(statistics->purpose.settings, statistics->purpose.step);
+    const bool is_function = statistics->as<Statistics>()->measure.index() == 0;
+    Measurement measurement = cache.find_measurement(key);
+    if (!measurement && request_.allows_draft && is_function) {
+        if (Measurement latest = cache.find_measurement(latest_key)) {
+            executor_.account().is_draft = true;
+            return latest;
+        }
     }
-    const auto& how = statistics->as<Statistics>()->measure;
-    const auto* const job = std::get_if<nn::PictureJob>(&how);
-    if (job != nullptr && !resources_.may_run_networks) {
-        return nullptr;
+    if (!measurement && (is_function || resources_.may_run_networks)) {
+        measurement = take_measurement(*statistics);
     }
-    std::vector<StepTime>& steps = executor_.account().steps;
-    const std::size_t steps_before = steps.size();
-    const Stopwatch watch;
-    const std::optional<Image> seen = sample(statistics->inputs.front());
-    if (!seen) {
-        return nullptr;
-    }
-    Measurement measurement;
-    if (job != nullptr) {
-        measurement = std::make_shared<const nn::Tensor>(executor_.look(*job, *seen).outputs.front());
-        ++networks_done_;
-    } else {
-        const Stopwatch counting;
-        const std::vector<float> numbers = std::get<0>(how)(*seen);
-        measurement = std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({std::ssize(numbers)}, numbers));
-        // Work that has entries of its own is not counted twice.
-        steps.push_back({"statistics, on the CPU", (steps.size() == steps_before ? watch : counting).milliseconds()});
-    }
-    if (cache != nullptr) {
-        cache->add_measurement(key_of(*statistics), statistics, measurement);
+    if (measurement) {
+        cache.add_measurement(key, statistics, measurement);
+        cache.add_measurement(latest_key, statistics, measurement);
     }
     return measurement;
 }
 
+Measurement Evaluator::take_measurement(const Node& statistics) {
+    const auto& how = statistics.as<Statistics>()->measure;
+    const NodePtr& input = statistics.inputs.front();
+    if (const auto* const prompts = std::get_if<filters::Prompts>(&how)) {
+        const auto pixels = [&] { return sample(input).value_or(Image()); };
+        return std::make_shared<const nn::Tensor>(resources_.objects.select(executor_, input, pixels, *prompts));
+    }
+    std::vector<StepTime>& steps = executor_.account().steps;
+    const std::size_t steps_before = steps.size();
+    const Stopwatch watch;
+    const std::optional<Image> seen = sample(input);
+    if (!seen) {
+        return nullptr;
+    }
+    if (const auto* const job = std::get_if<nn::PictureJob>(&how)) {
+        ++networks_done_;
+        return std::make_shared<const nn::Tensor>(executor_.look(*job, *seen).outputs.front());
+    }
+    const Stopwatch counting;
+    const std::vector<float> numbers = std::get<0>(how)(*seen);
+    // Work that has entries of its own is not counted twice.
+    steps.push_back({"statistics, on the CPU", (steps.size() == steps_before ? watch : counting).milliseconds()});
+    return std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({std::ssize(numbers)}, numbers));
+}
+
 std::optional<Image> Evaluator::sample(const NodePtr& node) {
     const Rect whole = Rect::of(node->format.size);
-    if (node->as<Source>() != nullptr || is_network(*node)) {
+    if (node->as<Source>() != nullptr || is_network(*node) || is_sparse(*node)) {
         const std::optional<ImagePart> kept = supply(node, whole, Use::sample);
         decided_[node->hash] = Keeping::always;
         return kept ? std::optional(on_host(*kept).pixels) : std::nullopt;
@@ -145,13 +163,15 @@ Hash Evaluator::key_of(const Node& node) const {
 }
 
 Evaluator::Keeping Evaluator::keeping_of(const Node& node, Use use) const {
-    if (blends_tiles(node) || (use == Use::sample && (is_network(node) || node.hash == last_sample_.first))) {
+    if (blends_tiles(node) || is_sparse(node) ||
+        (use == Use::sample && (is_network(node) || node.hash == last_sample_.first))) {
         return Keeping::always;
     }
     if (const auto decided = decided_.find(node.hash); decided != decided_.end()) {
         return decided->second;
     }
-    return is_network(node) && resources_.cache != nullptr ? Keeping::if_cached : Keeping::never;
+    return (is_network(node) || node.is_worth_caching) && resources_.cache != nullptr ? Keeping::if_cached
+                                                                                      : Keeping::never;
 }
 
 Plan Evaluator::plan_for(const NodePtr& node, const Rect& region, Use use) {
@@ -204,6 +224,47 @@ bool Evaluator::make(const NodePtr& node, const ImagePart& output, Use use, nn::
         }
         return whole.has_value();
     }
+    return is_sparse(*node) ? make_sparse(node, output, use) : run_plan(node, output, use);
+}
+
+bool Evaluator::make_sparse(const NodePtr& blend, const ImagePart& output, Use use) {
+    // The pieces would run the networks before it again.
+    const NodePtr& original = blend->inputs[1];
+    if (make_plan(original, [&](const Node& node) { return keeping_of(node, use) != Keeping::never; }).network_count() >
+            0 &&
+        keeping_of(*original, use) == Keeping::never) {
+        decided_[original->hash] = Keeping::always;
+    }
+    const ImagePart weights{Image(output.rect.size(), Depth::u16, resources_.scratch), output.rect};
+    if (!run_plan(blend->inputs[2], weights, use)) {
+        return false;
+    }
+    const std::vector<Rect> pieces = covered_pieces(weights, executor_.prefers_real_gpu() ? 1024 : 160);
+    if (pieces != std::vector{output.rect} && !fill(original, output, use)) {
+        return false;
+    }
+    const double outer_share = piece_share_;
+    piece_share_ /= double(std::max<std::size_t>(pieces.size(), 1));
+    const bool is_made = std::ranges::all_of(pieces, [&](const Rect& piece) {
+        return run_plan(blend, {output.at(piece), piece}, use == Use::sample ? Use::picture : use);
+    });
+    piece_share_ = outer_share;
+    return is_made;
+}
+
+bool Evaluator::fill(const NodePtr& node, const ImagePart& output, Use use) {
+    if (keeping_of(*node, use) == Keeping::never ||
+        (keeping_of(*node, use) == Keeping::if_cached && !resources_.cache->has_room_for(*node, output.rect))) {
+        return make(node, output, use);
+    }
+    const std::optional<ImagePart> kept = supply(node, output.rect, use);
+    if (kept) {
+        executor_.copy(node, *kept, output);
+    }
+    return kept.has_value();
+}
+
+bool Evaluator::run_plan(const NodePtr& node, const ImagePart& output, Use use) {
     const Plan plan = plan_for(node, output.rect, use);
     if (plan.network_count() > 0 && !resources_.may_run_networks) {
         return false;
@@ -227,6 +288,16 @@ bool Evaluator::make(const NodePtr& node, const ImagePart& output, Use use, nn::
     return true;
 }
 
+ImagePart Evaluator::paint(const Node& painting, const Rect& needed, Use use) {
+    constexpr std::int64_t most_kept_pixels = 32'000'000;
+    if (resources_.cache == nullptr || needed.area() > most_kept_pixels) {
+        return painted(painting, needed, resources_.scratch, request_.stop);
+    }
+    const Rect wanted = Surface::rounded_out(needed, Surface::cell_side, painting.format.size);
+    const std::shared_ptr<Allocator> memory = use == Use::picture ? resources_.preview_memory() : heap();
+    return *canvases_.emplace_back(resources_.cache->canvas(painting, wanted, *memory, request_.stop));
+}
+
 ImagePart Evaluator::on_host(const ImagePart& supplied) {
     if (supplied.pixels.is_on_host()) {
         return supplied;
@@ -248,6 +319,9 @@ int Evaluator::piece_side(const Node& leaf, Use use) const {
 std::optional<ImagePart> Evaluator::supply(const NodePtr& leaf, const Rect& needed, Use use) {
     if (const auto* const source = leaf->as<Source>()) {
         return ImagePart::whole(source->pixels);
+    }
+    if (leaf->as<Painting>() != nullptr) {
+        return paint(*leaf, needed, use);
     }
     if (use == Use::sample && leaf->hash == last_sample_.first) {
         return ImagePart::whole(last_sample_.second);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/render/cache.hpp"
-#include "engine/render/executor.hpp"
+#include "engine/render/masks/object_selector.hpp"
 
 namespace lorikeet::render {
 
@@ -14,6 +14,7 @@ public:
         Cache* cache = nullptr;
         /// For what does not outlive the request.
         Allocator& scratch;
+        ObjectSelector& objects;
         /// For small surfaces that do.
         std::function<std::shared_ptr<Allocator>()> preview_memory;
         bool may_run_networks = true;
@@ -25,6 +26,8 @@ public:
     std::optional<io::Picture> render(const io::Picture& source, const recipe::Recipe& recipe);
     /// All of a node, at its own depth.
     std::optional<Image> sample(const NodePtr& node);
+    /// As render::Measure.
+    Measurement measure(const NodePtr& statistics);
 
 private:
     /// Whether a node gets a surface on the host.
@@ -33,7 +36,8 @@ private:
     enum class Use : std::uint8_t { picture, sample, network_input };
 
     void choose_what_to_cache(const Graph& graph);
-    Measurement measure(const NodePtr& statistics);
+    /// Without the cache.
+    Measurement take_measurement(const Node& statistics);
 
     [[nodiscard]] Hash key_of(const Node& node) const;
     [[nodiscard]] Keeping keeping_of(const Node& node, Use use) const;
@@ -43,8 +47,13 @@ private:
 
     // These fail if a network would have to run, and may not.
     bool make(const NodePtr& node, const ImagePart& output, Use use, nn::KeptTiles* tiles = nullptr);
+    bool make_sparse(const NodePtr& blend, const ImagePart& output, Use use);
+    bool run_plan(const NodePtr& node, const ImagePart& output, Use use);
+    /// As make(), but from its surface if it has one.
+    bool fill(const NodePtr& node, const ImagePart& output, Use use);
     std::optional<ImagePart> supply(const NodePtr& leaf, const Rect& needed, Use use);
 
+    ImagePart paint(const Node& painting, const Rect& needed, Use use);
     /// Of what supply() gave. Only the source can lie on the device, and it is fetched once.
     ImagePart on_host(const ImagePart& supplied);
 
@@ -61,6 +70,8 @@ private:
     /// The next sample is mostly made from the last, which keeps a stack of measuring steps linear.
     std::pair<Hash, Image> last_sample_;
     Image source_on_host_;
+    /// Held, so that no other request paints on them meanwhile.
+    std::vector<std::shared_ptr<const ImagePart>> canvases_;
     Hash output_ = 0;
     /// Progress counts the networks if there are any, since all else is quick beside them.
     int network_count_ = 0;

@@ -82,6 +82,18 @@ nn::Inference Executor::infer(const std::shared_ptr<const nn::Model>& model, std
     return inference;
 }
 
+nn::Inference Executor::infer_on_fastest(const std::string& name, const std::shared_ptr<const nn::Model>& model,
+                                         std::span<const nn::Tensor> inputs) {
+    nn::Inference inference;
+    const Work work = [&](const nn::Processor& processor) {
+        inference =
+            nn::infer(devices_.networks(), model, inputs, processor, request_.stop, request_.on_object_progress);
+    };
+    prefers_real_gpu() ? on_processor(work) : work({});
+    add_network(name, {inference.times, inference.layer_names, 1, inference.memory});
+    return inference;
+}
+
 void Executor::compute(const NetworkWork& work) {
     on_processor([&](const nn::Processor& processor) { work(devices_.networks(), processor, turn_); });
 }

@@ -32,6 +32,9 @@ public:
 
     nn::Inference look(const nn::PictureJob& job, const Image& view);
     nn::Inference infer(const std::shared_ptr<const nn::Model>& model, std::span<const nn::Tensor> inputs);
+    /// The same as a step of this name, but never on a software device, where a large network takes minutes.
+    nn::Inference infer_on_fastest(const std::string& name, const std::shared_ptr<const nn::Model>& model,
+                                   std::span<const nn::Tensor> inputs);
     void compute(const NetworkWork& work);
 
 private:

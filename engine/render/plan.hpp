@@ -10,6 +10,8 @@ struct PixelStage {
     /// Whether the pixel is remembered before it, and whether its filters::StepInput is that, not the pass's base.
     bool remembers = false;
     bool recalls = false;
+    /// Whether it gives its filters::StepInput, and nothing else, where the mask is zero.
+    bool is_masked_blend = false;
 };
 
 /// One trip through the pixels: at most one area operation or network, and the per-pixel operations that follow it.
@@ -68,8 +70,8 @@ struct Plan {
     [[nodiscard]] std::int64_t largest_intermediate(const Rect& output) const;
 };
 
-/// The leaves are the sources, and the first nodes below `root` that `is_given`. Without `fuse`, no pass serves two
-/// steps.
+/// The leaves are the sources and paintings, and the first nodes below `root` that `is_given`. Without `fuse`, no pass
+/// serves two steps.
 Plan make_plan(const NodePtr& root, const std::function<bool(const Node&)>& is_given = {}, bool fuse = true);
 
 } // namespace lorikeet::render

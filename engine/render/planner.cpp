@@ -13,7 +13,7 @@ class Planner {
 public:
     Planner(const NodePtr& root, const std::function<bool(const Node&)>& is_given, bool fuse) : fuse_(fuse) {
         find_leaves(root, [&](const Node& node) {
-            return node.as<Source>() != nullptr || (node.hash != root->hash && is_given && is_given(node));
+            return node.is_leaf() || (node.hash != root->hash && is_given && is_given(node));
         });
         find_recalls();
         surface_of(root);
@@ -95,8 +95,9 @@ private:
         claim_sides(*node, sides);
         while (fused.back()->is_per_pixel()) {
             const NodePtr& next = fused.back()->inputs.front();
-            if (!is_private(*next) || (!fuse_ && next->purpose.step != node->purpose.step) ||
-                !claim_sides(*next, sides)) {
+            // A pass whose result is opaque carries no alpha.
+            if (!is_private(*next) || (node->format.opaque && !next->format.opaque) ||
+                (!fuse_ && next->purpose.step != node->purpose.step) || !claim_sides(*next, sides)) {
                 break;
             }
             fused.push_back(next);
@@ -126,7 +127,8 @@ private:
             pass.pixel_stages.push_back(
                 {blend != nullptr ? filters::blend(blend->amount, node->inputs.size() > 2, blend->weighs_alpha)
                                   : *node->as<filters::PixelOp>(),
-                 remembering_.contains(node->hash), recalling_.contains(node->hash)});
+                 remembering_.contains(node->hash), recalling_.contains(node->hash),
+                 blend != nullptr && node->inputs.size() > 2 && !blend->weighs_alpha});
         }
     }
 

@@ -1,10 +1,13 @@
 #include "engine/render/refit.hpp"
 
+#include "engine/recipe/masks/mask.hpp"
 #include "engine/render/graph/geometry.hpp"
 
 namespace lorikeet::render {
 
 recipe::Recipe refitted(recipe::Recipe steps, Size from, Size to) {
+    // Even the next photo of a burst has its objects elsewhere.
+    steps = recipe::with_parts_changed(std::move(steps), [](recipe::MaskPart& part) { part.selection = nullptr; });
     for (recipe::Step& step : steps) {
         if (from == to) {
             break;

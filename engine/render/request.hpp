@@ -23,6 +23,8 @@ struct Request {
     bool cached = false;
     /// With the cache: the step that is likely to change next, whose input is worth keeping.
     std::optional<std::size_t> edited;
+    /// With the cache: whether a step may go by what it measured last, although an earlier step has changed since.
+    bool allows_draft = false;
     /// If the source is a reduced copy, the size of the photo, which the steps and the scale then go by.
     std::optional<Size> full_size;
     /// For the result; ordinary memory unless given.
@@ -36,6 +38,8 @@ struct Request {
     Priority priority = Priority::background;
     std::stop_token stop;
     OnProgress on_progress;
+    /// Of encoding the photo for an object mask.
+    OnProgress on_object_progress;
 
     /// Of networks. The engine's, unless given.
     std::optional<nn::Precision> precision;
@@ -68,6 +72,8 @@ struct StepTime {
 
 struct Rendered : Outcome {
     io::Picture picture;
+    /// Whether some statistics were stale, as the request allowed.
+    bool is_draft = false;
     std::vector<std::string> pass_names;
     std::vector<StepTime> steps;
     /// Empty for the CPU back end.

@@ -1,11 +1,28 @@
 #include "engine/render/strips.hpp"
 
+#include "engine/recipe/masks/mask.hpp"
+#include "engine/render/masks/brush_canvases.hpp"
+
 namespace lorikeet::render {
 
 bool works_in_strips(const recipe::Recipe& recipe) {
     return std::ranges::none_of(recipe, [](const recipe::Step& step) {
-        return step.has_effect() && (step.filter().measure != nullptr || step.filter().network != nullptr);
+        const recipe::MaskPtr& mask = step.masking().mask;
+        return step.has_effect() &&
+               (step.filter().measure != nullptr || step.filter().network != nullptr || (mask && mask->measures()));
     });
+}
+
+std::vector<ImagePart> leaves_of_strip(const Plan& plan, const Rect& rows, const ImagePart& streamed,
+                                       const std::stop_token& stop) {
+    const std::vector<Rect> needed = plan.regions(rows);
+    std::vector<ImagePart> leaves{streamed};
+    for (const NodePtr& leaf : std::span(plan.leaves).subspan(1)) {
+        const auto* const source = leaf->as<Source>();
+        leaves.push_back(source != nullptr ? ImagePart::whole(source->pixels)
+                                           : painted(*leaf, needed[leaves.size()], *heap(), stop));
+    }
+    return leaves;
 }
 
 int strip_rows(const Plan& plan, int pixels) {

@@ -79,6 +79,16 @@ nn::Tensor planes_of(const Image& image, int count) {
     return nn::Tensor::of(shape, nn::Kind::real, values);
 }
 
+double intersection_over_union(std::span<const float> found, float edge, std::span<const float> wanted) {
+    double both = 0;
+    double either = 0;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        both += int(found[i] > edge && wanted[i] > 0.5);
+        either += int(found[i] > edge || wanted[i] > 0.5);
+    }
+    return both / either;
+}
+
 TEST_F(ModelStore, FetchesSamAtFirstUseAndItSelectsAParrot) {
     LORIKEET_NEEDS_OUTSIDE_DATA();
     const auto squeezed = [&](const char* file, int side, int channels) {
@@ -104,14 +114,17 @@ TEST_F(ModelStore, FetchesSamAtFirstUseAndItSelectsAParrot) {
     const auto best = std::max_element(scores.begin() + 1, scores.end()) - scores.begin();
     const std::vector<float> logits = nn::read_npy(own / "out/output_0.npy").floats();
     const std::vector<float> wanted = squeezed("eval/objects/kodim23_0.72_0.55.png", 256, 1).floats();
-    int both = 0;
-    int either = 0;
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-        const bool is_selected = logits.at(best * wanted.size() + i) > 0;
-        both += int(is_selected && wanted[i] > 0.5);
-        either += int(is_selected || wanted[i] > 0.5);
+    EXPECT_GT(intersection_over_union(std::span(logits).subspan(best * wanted.size()), 0, wanted), 0.97);
+    for (const auto& [photo, x, y] :
+         {std::tuple("kodim21", 0.43, 0.36), {"kodim21", 0.8, 0.15}, {"kodim23", 0.72, 0.55}}) {
+        command({"apply", (outside_data() / fmt::format("eval/Kodak24/{}.png", photo)).string(), "-o", own / "mask.png",
+                 "--overwrite", "--mask", fmt::format("m=object:points={} {}", x, y), "--show-mask", "m"});
+        const Image reference = load(outside_data() / fmt::format("eval/objects/{}_{}_{}.png", photo, x, y));
+        EXPECT_GT(intersection_over_union(planes_of(load(own / "mask.png"), 1).floats(), 0.5F,
+                                          planes_of(reference, 1).floats()),
+                  0.9)
+            << photo;
     }
-    EXPECT_GT(both, 0.97 * either);
     EXPECT_EQ(command({"models", "--remove", "sam2.1-tiny"}).status, 0);
     EXPECT_THAT(data.contents(), ElementsAre("lorikeet/models"));
 }

@@ -78,7 +78,7 @@ TEST(Preset, IsRefusedWithTheReason) {
         return R"({"version": 1, "steps": [{"filter": "hue"}, )" + step + "]}";
     };
     const std::map<std::string, std::string> messages{
-        {R"({"version": 2, "layers": []})", "version 2, from a newer Lorikeet"},
+        {R"({"version": 3, "layers": []})", "version 3, from a newer Lorikeet"},
         {R"({"steps": []})", "needs \"version\""},
         {"{\n\"version\": 1,,}", "line 2"},
         {std::string(100'000, '['), "nested too deeply"},

@@ -90,7 +90,7 @@ TEST_F(Sidecar, ThatCannotBeUsedIsNamedAndKept) {
 }
 
 TEST_F(Sidecar, OfANewerVersionIsNeverTouched) {
-    const std::string newer = R"({"version": 2, "steps": [{"filter": "future"}]})";
+    const std::string newer = R"({"version": 3, "steps": [{"filter": "future"}]})";
     folder.write("a.jpg.lorikeet", newer);
     mark({.rating = 1});
     EXPECT_THAT(sidecars.read(photo).problem, HasSubstr("newer Lorikeet"));

@@ -21,6 +21,7 @@ protected:
                 steps.insert(steps.begin() + below(int(steps.size()) + 1), step_of(kind));
             }
         }
+        add_masks();
         size = render::output_size(steps, image.size());
     }
 
@@ -47,7 +48,7 @@ protected:
         const std::array<Steps, 4> kinds{
             Steps{"hue:degrees=70", "invert", "vignette", "sepia", "saturation:amount=0.5", "grain"},
             Steps{"blur:sigma=1", "blur:sigma=2", "blur:sigma=4", "blur:sigma=7", "sharpen:amount=0.5",
-                  "median:radius=3", "dilate", "shadows-highlights:sigma=3"},
+                  "median:radius=3", "dilate", "shadows-highlights:sigma=3", "heal:spots=0.4 0.5 0.1,sources=0.7 0.4"},
             Steps{"flip", "flip:direction=both", "rotate", "rotate:degrees=20", "rotate:degrees=-7,crop=true",
                   "crop:x=5,y=3,aspect=1.2", "resize:scale=0.7", "resize:scale=1.3,method=linear"},
             Steps{"auto-levels:clip=0", "clahe:tiles=2,limit=1.2"}};
@@ -56,6 +57,27 @@ protected:
             step.set("mix", 0.6);
         }
         return step;
+    }
+
+    void add_masks() {
+        const Steps kinds{"linear:x1=0.2,x2=0.7",
+                          "radial:x=0.3,radius=0.3,aspect=2,degrees=40",
+                          "luminance:softness=0.6",
+                          "color:softness=0.8",
+                          "brush:points=0.1 0.2 0.8 0.4 0.5 0.9,radius=0.1,flow=0.8",
+                          "mask:name=a"};
+        const Steps ways{"", "", ",invert", ",combine=subtract", ",combine=intersect,mix=0.7", ",refine"};
+        for (const char* const name : {"a", "b"}) {
+            for (int count = 1 + below(3); count > 0; --count) {
+                parts.push_back(fmt::format("{}={}{}", name, kinds.at(below(*name == 'a' ? 5 : 6)), ways.at(below(6))));
+            }
+        }
+        for (Step& step : steps) {
+            if (step.takes_mask() && below(2) == 0) {
+                step.set_masking({.name = below(3) == 0 ? "a" : "b", .is_grouped = below(2) == 0});
+            }
+        }
+        recipe::bind_masks(steps, typed_masks(parts));
     }
 
     Rect some_part(Size whole) {
@@ -79,7 +101,7 @@ protected:
     [[nodiscard]] std::string story() const {
         std::vector<std::string> texts;
         std::ranges::transform(steps, std::back_inserter(texts), &Step::text);
-        return join(texts, " ");
+        return join(texts, " ") + " with " + join(parts, " ");
     }
 
 private:
@@ -88,6 +110,7 @@ private:
 public:
     Image image;
     Recipe steps;
+    Steps parts;
     Size size;
 };
 
@@ -117,7 +140,11 @@ TEST_P(RandomGraph, IsTheSameHoweverItIsMade) {
 
 TEST_P(RandomGraph, MapsAPointThereAndBack) {
     // No map depends on what is measured.
-    const auto unmeasured = [](const render::NodePtr& /*statistics*/) {
+    const auto unmeasured = [this](const render::NodePtr& statistics) {
+        if (const auto* const function = std::get_if<0>(&statistics->as<render::Statistics>()->measure)) {
+            const std::vector<float> numbers = (*function)(image);
+            return std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({std::ssize(numbers)}, numbers));
+        }
         return std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({1, 1, 1, 6}, std::vector<float>(6)));
     };
     const Point point{below(1000) / 10.0, below(1000) / 10.0};

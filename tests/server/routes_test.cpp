@@ -40,6 +40,27 @@ protected:
     }
 };
 
+TEST_F(Routes, TakeMasksButNoPathInThem) {
+    GraphWriter g({1, 3, 16, 16});
+    const std::string network = folder.write(
+        "offers/mean.onnx", to_onnx(g.finish(g.node("ReduceMean", {GraphWriter::input}, {{"axes", Integers{1}}}))));
+    offer_files();
+    const std::string masks = "/v1/apply?mask=m=radial:x=0.3&mask=m=model:file=mean,combine=intersect";
+    const std::vector<std::string> typed{"--mask", "m=radial:x=0.3", "--mask",
+                                         "m=model:combine=intersect,file=" + network};
+    const auto with = [&](std::vector<std::string> more) {
+        more.insert(more.end(), typed.begin(), typed.end());
+        return applied(more);
+    };
+    EXPECT_TRUE(are_close(pixels_of(post(masks + "&step=lut:file=swap,mask=m")),
+                          with({"-f", "lut:mask=m,file=" + folder / "offers/swap.cube"}), 0));
+    EXPECT_TRUE(are_close(pixels_of(post(masks + "&show-mask=m")), with({"--show-mask", "m"}), 0));
+    EXPECT_TRUE(refuses(post("/v1/apply?mask=m=image:file=" + folder / "photo.png"), 422, "a preset that is offered"));
+    EXPECT_TRUE(refuses(post("/v1/apply?mask=m=model:file=" + network), 422, "paths are never read"));
+    EXPECT_TRUE(refuses(post("/v1/apply?step=invert:mask=m"), 422, "there is no mask 'm'"));
+    EXPECT_TRUE(refuses(post("/v1/apply?mask=m=mask:name=m"), 422, "cycle"));
+}
+
 TEST_F(Routes, GiveTheManualsCurlExampleThePixelsOfApply) {
     start();
     const std::string manual = bytes_of(source_folder() / "docs/server.md");

@@ -1,5 +1,6 @@
 #include "tests/support/rendering.hpp"
 
+#include "engine/recipe/masks/mask_text.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/models.hpp"
 
@@ -19,12 +20,21 @@ render::Engine& engine() {
     return *shared;
 }
 
-recipe::Recipe recipe(const Steps& steps) {
-    recipe::Recipe result;
-    for (const std::string& step : steps) {
-        recipe::append(result, recipe::Step::parse(step));
+recipe::Masks typed_masks(const Steps& parts) {
+    recipe::Masks masks;
+    for (const std::string& part : parts) {
+        recipe::add_typed_part(masks, part);
     }
-    return result;
+    return masks;
+}
+
+recipe::Recipe recipe(const Steps& steps, const Steps& masks) {
+    recipe::Recipe made;
+    for (const std::string& step : steps) {
+        recipe::append(made, recipe::Step::parse(step));
+    }
+    recipe::bind_masks(made, typed_masks(masks));
+    return made;
 }
 
 recipe::Step example_with_file(const filters::Filter& filter) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/recipe/masks/mask.hpp"
 #include "engine/render/engine.hpp"
 #include "tests/support/images.hpp"
 
@@ -16,7 +17,9 @@ using Steps = std::vector<std::string>;
 /// On the best Vulkan device. If there is none it throws, which fails the test.
 render::Engine& engine();
 
-recipe::Recipe recipe(const Steps& steps);
+/// `masks` are as after --mask.
+recipe::Recipe recipe(const Steps& steps, const Steps& masks = {});
+recipe::Masks typed_masks(const Steps& parts);
 
 /// A filter's example, with a generated or shipped file if it needs one.
 recipe::Step example_with_file(const filters::Filter& filter);

@@ -21,9 +21,21 @@ Canvas::Canvas(Document& document, Preview& preview) : document_(document), prev
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(240, 140);
-    connect(&preview, &Preview::changed, this, qOverload<>(&QWidget::update));
+    waiting_for_frame_.setSingleShot(true);
+    waiting_for_frame_.setTimerType(Qt::PreciseTimer);
+    waiting_for_frame_.callOnTimeout(this, qOverload<>(&QWidget::update));
+    connect(&preview, &Preview::changed, this, &Canvas::update_with_frame);
     connect(&preview.result(), &Layer::frame_changed, this, qOverload<>(&QWidget::update));
     connect(&preview.other(), &Layer::frame_changed, this, qOverload<>(&QWidget::update));
+}
+
+void Canvas::update_with_frame() {
+    constexpr int most_wait_ms = 12;
+    if (!preview_.result().is_busy()) {
+        update();
+    } else if (!waiting_for_frame_.isActive()) {
+        waiting_for_frame_.start(most_wait_ms);
+    }
 }
 
 QSize Canvas::device_size() const {
@@ -36,6 +48,11 @@ void Canvas::fit() {
 
 void Canvas::zoom_to(double zoom) {
     preview_.change_view([=](Viewport& view) { view.zoom_about(zoom, QRectF({}, view.pane()).center()); });
+}
+
+void Canvas::scale_tip(double factor) {
+    preview_.tool().tool->scale_tip(tool_context(), factor);
+    update_with_frame();
 }
 
 void Canvas::zoom_about(double zoom, QPointF position) {
@@ -71,7 +88,13 @@ QPointF Canvas::in_picture(QPointF position) const {
 }
 
 ToolContext Canvas::tool_context() const {
-    return {document_.steps(), preview_, preview_.tool().step, reach * devicePixelRatio() / preview_.viewport().zoom()};
+    return {document_.steps(),
+            preview_,
+            preview_.tool().step,
+            reach * devicePixelRatio() / preview_.viewport().zoom(),
+            preview_.placement(),
+            pen_erases_ || modifiers_.testAnyFlags(Qt::AltModifier | Qt::ControlModifier),
+            pressure_};
 }
 
 Qt::CursorShape Canvas::cursor_at(QPointF position) const {
@@ -86,7 +109,7 @@ Qt::CursorShape Canvas::cursor_at(QPointF position) const {
 
 bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::Leave) {
-        Q_EMIT hovered(std::nullopt);
+        hover(std::nullopt);
     } else if (event->type() == QEvent::NativeGesture) {
         if (const auto& pinch = dynamic_cast<QNativeGestureEvent&>(*event);
             pinch.gestureType() == Qt::ZoomNativeGesture) {
@@ -101,10 +124,11 @@ bool Canvas::event(QEvent* event) {
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
+    waiting_for_frame_.stop();
     {
         CanvasPainter painter(*this, preview_);
         painter.paint_pictures(divider_);
-        if (const auto& tool = preview_.tool().tool; tool && document_.steps().index_of(preview_.tool().step)) {
+        if (const auto& tool = preview_.tool().tool; tool && !preview_.is_peeking() && preview_.has_step_of_tool()) {
             tool->paint(tool_context(), painter);
         }
     }
@@ -130,6 +154,8 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
         preview_.change_view([&](Viewport& view) { view.pan(-direction->second * view.pane().height() / 8); });
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
         preview_.use_tool({});
+    } else if (preview_.tool() && (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace)) {
+        preview_.tool().tool->remove_chosen(tool_context());
     } else {
         QWidget::keyPressEvent(event);
     }
@@ -137,6 +163,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
     last_position_ = event->position();
+    modifiers_ = event->modifiers();
     drag_ = Drag::pan;
     if (event->button() != Qt::LeftButton) {
         return;
@@ -145,6 +172,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
     if (const std::shared_ptr<CanvasTool> tool = preview_.tool().tool;
         tool && tool->press(tool_context(), in_picture(last_position_))) {
         drag_ = Drag::tool;
+        update_with_frame();
     } else if (is_on_divider(last_position_)) {
         drag_ = Drag::split;
     }
@@ -155,8 +183,24 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
         drag_to(event->position());
         return;
     }
+    modifiers_ = event->modifiers();
     setCursor(cursor_at(event->position()));
-    Q_EMIT hovered(pixel_at(event->position()));
+    hover(event->position());
+}
+
+void Canvas::hover(std::optional<QPointF> position) {
+    if (const std::shared_ptr<CanvasTool> tool = preview_.tool().tool) {
+        tool->hover(tool_context(), position ? std::optional(in_picture(*position)) : std::nullopt);
+        update();
+    }
+    Q_EMIT hovered(position ? pixel_at(*position) : std::nullopt);
+}
+
+void Canvas::tabletEvent(QTabletEvent* event) {
+    const bool is_down = event->type() != QEvent::TabletRelease && event->pressure() > 0;
+    pressure_ = is_down ? event->pressure() : 1;
+    pen_erases_ = is_down && event->pointerType() == QPointingDevice::PointerType::Eraser;
+    event->ignore(); // Qt then sends it again as a mouse event.
 }
 
 void Canvas::drag_to(QPointF position) {
@@ -166,7 +210,7 @@ void Canvas::drag_to(QPointF position) {
     } else if (drag_ == Drag::tool) {
         if (const auto& tool = preview_.tool().tool) {
             tool->drag_to(tool_context(), in_picture(position));
-            update();
+            update_with_frame();
         }
     } else {
         // Whole pixels only, and the rest is kept for the next move.
@@ -180,12 +224,14 @@ void Canvas::mouseReleaseEvent(QMouseEvent* /*event*/) {
     if (const std::shared_ptr<CanvasTool> tool = preview_.tool().tool;
         std::exchange(drag_, Drag::none) == Drag::tool && tool) {
         tool->release(tool_context());
-        update();
+        update_with_frame();
     }
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (preview_.tool()) {
+    if (preview_.tool() && preview_.tool().tool->description().shows == CanvasTool::Shows::result) {
+        mousePressEvent(event); // Such a tool is clicked again and again.
+    } else if (preview_.tool()) {
         preview_.use_tool({});
     } else if (preview_.viewport().fits()) {
         zoom_about(1, event->position());

@@ -16,6 +16,8 @@ public:
     void fit();
     /// About the middle.
     void zoom_to(double zoom);
+    /// Of the tool in use.
+    void scale_tip(double factor);
     /// Of a point of the full-size result, in this widget.
     [[nodiscard]] QPointF position_of(QPointF point) const;
 
@@ -33,10 +35,13 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void tabletEvent(QTabletEvent* event) override;
 
 private:
     enum class Drag : std::uint8_t { none, pan, split, tool };
 
+    /// A frame that is on its way gets a moment to arrive, or painting the old one first would hold it up.
+    void update_with_frame();
     [[nodiscard]] QSize device_size() const;
     /// In device pixels, within whichever pane it is over.
     [[nodiscard]] QPointF in_pane(QPointF position) const;
@@ -47,14 +52,19 @@ private:
     [[nodiscard]] Qt::CursorShape cursor_at(QPointF position) const;
     void zoom_about(double zoom, QPointF position);
     void drag_to(QPointF position);
+    void hover(std::optional<QPointF> position);
 
     Document& document_;
     Preview& preview_;
+    QTimer waiting_for_frame_;
     QSize announced_size_;
     /// From 0 to 1 across the canvas.
     double divider_ = 0.5;
     Drag drag_ = Drag::none;
     QPointF last_position_;
+    Qt::KeyboardModifiers modifiers_;
+    double pressure_ = 1;
+    bool pen_erases_ = false;
 };
 
 } // namespace lorikeet::ui

@@ -21,13 +21,23 @@ QBrush checkerboard(int side) {
     return {tile};
 }
 
+/// `whole` is where all of its picture lies.
+QRectF place_of(const Frame& frame, const QRect& whole) {
+    const double across = double(whole.width()) / frame.scaled.width;
+    const double down = double(whole.height()) / frame.scaled.height;
+    return {whole.x() + frame.region.x * across, whole.y() + frame.region.y * down, frame.region.width * across,
+            frame.region.height * down};
+}
+
 } // namespace
 
 CanvasPainter::CanvasPainter(QWidget& canvas, const Preview& preview)
     : preview_(preview), bounds_(canvas.rect()), ratio_(canvas.devicePixelRatio()), painter_(&canvas) {}
 
 void CanvasPainter::paint_pictures(double divider) {
-    painter_.fillRect(bounds_, surround);
+    for (const QRect& part : QRegion(bounds_.toRect()).subtracted(covered_by_result())) {
+        painter_.fillRect(part, surround);
+    }
     const QRect pane({}, preview_.viewport().pane());
     if (preview_.is_peeking() && !preview_.other().frame().image.isNull() &&
         preview_.comparison() != Comparison::side_by_side) {
@@ -47,6 +57,15 @@ void CanvasPainter::paint_pictures(double divider) {
     if (preview_.check() == Check::heat_map) {
         paint_heat_scale();
     }
+}
+
+QRect CanvasPainter::covered_by_result() const {
+    const Frame& frame = preview_.result().frame();
+    if (frame.image.isNull() || preview_.is_peeking() || preview_.comparison() != Comparison::off) {
+        return {};
+    }
+    const QRectF place = place_of(frame, Layer::place_of(frame.full_size, preview_.viewport()));
+    return QRectF(place.topLeft() / ratio_, place.size() / ratio_).toRect().adjusted(1, 1, -1, -1);
 }
 
 void CanvasPainter::paint_hint(const QString& text) {
@@ -72,11 +91,7 @@ void CanvasPainter::paint_layer(const Layer& layer, const QRect& clip, int pane_
 }
 
 void CanvasPainter::paint_frame(const Frame& frame, const QRect& place) {
-    const double across = double(place.width()) / frame.scaled.width;
-    const double down = double(place.height()) / frame.scaled.height;
-    painter_.drawImage(QRectF(place.x() + frame.region.x * across, place.y() + frame.region.y * down,
-                              frame.region.width * across, frame.region.height * down),
-                       frame.image);
+    painter_.drawImage(place_of(frame, place), frame.image);
 }
 
 void CanvasPainter::paint_divider(double x, bool has_handle) {
@@ -95,14 +110,17 @@ void CanvasPainter::paint_divider(double x, bool has_handle) {
 }
 
 void CanvasPainter::paint_tag(const QString& text, Qt::Alignment corner, const QRectF& within) {
-    const QRect tag = QStyle::alignedRect(Qt::LeftToRight, corner, painter_.fontMetrics().size(0, text) + QSize(18, 8),
-                                          within.toRect().adjusted(10, 10, -10, -10));
+    constexpr int flags = int(Qt::AlignCenter) | Qt::TextWordWrap;
+    const QRect room = within.toRect().adjusted(10, 10, -10, -10);
+    const QSize size =
+        painter_.fontMetrics().boundingRect(bounds_.toRect().adjusted(20, 0, -20, 0), flags, text).size();
+    const QRect tag = QStyle::alignedRect(Qt::LeftToRight, corner, size + QSize(18, 8), room);
     painter_.setRenderHint(QPainter::Antialiasing);
     painter_.setPen(Qt::NoPen);
     painter_.setBrush(shade);
     painter_.drawRoundedRect(tag, 5, 5);
     painter_.setPen(Qt::white);
-    painter_.drawText(tag, Qt::AlignCenter, text);
+    painter_.drawText(tag.adjusted(8, 0, -8, 0), flags, text);
 }
 
 void CanvasPainter::paint_heat_scale() {
@@ -120,12 +138,31 @@ void CanvasPainter::paint_heat_scale() {
 }
 
 void CanvasPainter::paint_line(const QLineF& line) {
-    const Viewport& view = preview_.viewport();
-    painter_.setRenderHint(QPainter::Antialiasing);
-    for (const QPen& pen : {QPen(shade, 4), QPen(Qt::white, 1.5)}) {
-        painter_.setPen(line.isNull() ? Qt::NoPen : pen);
-        painter_.drawLine(view.to_pane(line.p1()) / ratio_, view.to_pane(line.p2()) / ratio_);
+    if (!line.isNull()) {
+        paint_outline({line.p1(), line.p2()}, Line::strong);
     }
+}
+
+void CanvasPainter::paint_outline(const QPolygonF& points, Line line) {
+    QPolygonF shown;
+    for (const QPointF& point : points) {
+        shown << preview_.viewport().to_pane(point) / ratio_;
+    }
+    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_.setOpacity(line == Line::faint ? 0.55 : 1);
+    // A line and its shadow show on any ground, and Qt draws lines of one pixel many times faster than wider ones.
+    painter_.setPen(QPen(Qt::black, 1));
+    painter_.drawPolyline(shown.translated(1, 1));
+    painter_.setPen(QPen(Qt::white, 1, line == Line::dashed ? Qt::DashLine : Qt::SolidLine));
+    painter_.drawPolyline(shown);
+    painter_.setOpacity(1);
+}
+
+void CanvasPainter::paint_handle(QPointF point, const QColor& fill) {
+    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_.setPen(QPen(shade, 1.5));
+    painter_.setBrush(fill);
+    painter_.drawEllipse(preview_.viewport().to_pane(point) / ratio_, 5.5, 5.5);
 }
 
 void CanvasPainter::paint_grid() {

@@ -8,7 +8,8 @@
 namespace lorikeet::ui {
 using filters::Role;
 
-BasicPanel::BasicPanel(Workspace& workspace) : workspace_(workspace) {
+BasicPanel::BasicPanel(Workspace& workspace)
+    : workspace_(workspace), mask_name_(emphasised(make_label({}, "basic-mask"))), banner_(make_banner()) {
     described(this, "basic", tr("Basic"));
     StepStack& steps = workspace.document.steps();
     auto* const form = new QFormLayout;
@@ -19,7 +20,7 @@ BasicPanel::BasicPanel(Workspace& workspace) : workspace_(workspace) {
         param.name = adjustment.title;
         auto* const control = new ParamControl(param, std::pair(adjustment.least, adjustment.most));
         connect(control, &ParamControl::edited, this,
-                [&](const filters::Value& value) { steps.adjust(adjustment, std::get<double>(value)); });
+                [&](const filters::Value& value) { workspace.masks.adjust(adjustment, std::get<double>(value)); });
         connect(control, &ParamControl::gesture_ended, &steps, &StepStack::end_gesture);
         QLabel* const label = make_label(translated(adjustment.title));
         label->setToolTip(plain_tip(translated(param.help) + '\n' + tr("A double-click on the slider resets it.")));
@@ -27,24 +28,47 @@ BasicPanel::BasicPanel(Workspace& workspace) : workspace_(workspace) {
         controls_.emplace_back(&adjustment, control);
     }
     QPushButton* const automatic =
-        make_button(tr("Auto"), "auto", tr("Set exposure, tones and vibrance for this photo (Ctrl+U)"),
-                    [&] { workspace.auto_adjuster.start(); });
+        make_button(tr("Auto"), "auto", tr("Set exposure, tones and vibrance for this photo (Ctrl+U)"), [&] {
+            workspace.masks.choose({}); // It is for the whole photo.
+            workspace.auto_adjuster.start();
+        });
+    automatic->setFixedWidth(fontMetrics().horizontalAdvance(automatic->text()) + 24);
+    QToolButton* const masks = make_tool("mask", "show-masks", tr("Masks: change a part of the photo (M)"));
+    connect(masks, &QToolButton::clicked, &workspace, &Workspace::masks_wanted);
     setLayout(
         column({row({emphasised(make_label(tr("Basic"))),
                      {},
+                     masks,
+                     make_tool_button(Role::spots, "heal", tr("Heal: remove spots (H)")),
                      make_tool_button(Role::temperature, "pick-white", tr("White balance: click something grey (W)")),
                      make_tool_button(Role::turn, "straighten", tr("Straighten: draw along the horizon (S)")),
                      make_tool_button(Role::rectangle, "crop", tr("Crop (R)")),
                      automatic}),
-                form},
+                banner_, form},
                6));
     automatic->setShortcut(Qt::CTRL | Qt::Key_U);
-    for (const auto& [name, key] :
-         {std::pair("pick-white", Qt::Key_W), {"straighten", Qt::Key_S}, {"crop", Qt::Key_R}}) {
+    for (const auto& [name, key] : {std::pair("pick-white", Qt::Key_W),
+                                    {"straighten", Qt::Key_S},
+                                    {"crop", Qt::Key_R},
+                                    {"heal", Qt::Key_H},
+                                    {"show-masks", Qt::Key_M}}) {
         findChild<QToolButton*>(name)->setShortcut(key);
     }
-    connect(&steps, &StepStack::changed, this, &BasicPanel::show_values);
+    connect(&workspace.masks, &MaskEditor::changed, this, &BasicPanel::show_values);
     show_values();
+}
+
+QWidget* BasicPanel::make_banner() {
+    auto* const banner = new QWidget;
+    banner->setAutoFillBackground(true);
+    banner->setBackgroundRole(QPalette::Highlight);
+    mask_name_->setForegroundRole(QPalette::HighlightedText);
+    mask_name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    banner->setLayout(row({{mask_name_, 1},
+                           make_button(tr("Done"), "leave-mask", tr("Back to the whole photo (Esc)"),
+                                       [this] { workspace_.masks.choose({}); })},
+                          3));
+    return banner;
 }
 
 QWidget* BasicPanel::make_tool_button(Role role, const QString& name, const QString& title) {
@@ -80,8 +104,11 @@ void BasicPanel::use_tool(const filters::Filter& filter) {
 }
 
 void BasicPanel::show_values() {
+    const std::string& mask = workspace_.masks.chosen();
+    banner_->setHidden(mask.empty());
+    mask_name_->setText(' ' + tr("Only in the mask “%1”").arg(to_qt(mask)));
     for (const auto& [adjustment, control] : controls_) {
-        control->show_value(adjustment->value_in(workspace_.document.steps().recipe()));
+        control->show_value(adjustment->value_in(workspace_.document.steps().recipe(), mask));
     }
 }
 

@@ -9,6 +9,7 @@
 #include "ui/editor/param_control.hpp"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDesktopServices>
 #include <QFormLayout>
 #include <QMouseEvent>
@@ -43,9 +44,12 @@ StepCard::StepCard(Workspace& workspace, const recipe::Step& step)
         add_tool(*form, tool);
     }
     for (const filters::Param& param : params_) {
-        if (param.role != Role::curve) {
+        if (param.role != Role::curve && param.role != Role::spots && param.role != Role::spot_sources) {
             add_control(*form, param);
         }
+    }
+    if (step.takes_mask()) {
+        add_mask_choice(*form);
     }
     // The Basic panel shows its main settings already.
     if (recipe::is_adjusted(steps_.recipe(), step)) {
@@ -140,6 +144,32 @@ void StepCard::add_tool(QFormLayout& form, const std::shared_ptr<CanvasTool>& to
     form.addRow(button);
 }
 
+void StepCard::add_mask_choice(QFormLayout& form) {
+    mask_ = described(new QComboBox, "step-mask", tr("Mask"), tr("Where this step applies"));
+    mask_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    mask_->setFocusPolicy(Qt::StrongFocus);
+    connect(mask_, &QComboBox::activated, this,
+            [this](int index) { steps_.set_mask(id_, index > 0 ? mask_->itemText(index).toStdString() : ""); });
+    form.addRow(mask_label_ = make_label(tr("Mask")), mask_);
+}
+
+void StepCard::show_mask(const recipe::Step& step) {
+    QStringList names{tr("The whole photo")};
+    for (const recipe::Step& other : steps_.recipe()) {
+        if (const QString name = to_qt(other.masking().name); !name.isEmpty() && names.lastIndexOf(name) < 1) {
+            names << name;
+        }
+    }
+    if (mask_->property("names") != names) {
+        mask_->setProperty("names", names);
+        mask_->clear();
+        mask_->addItems(names);
+        mask_->setHidden(names.size() == 1);
+        mask_label_->setHidden(names.size() == 1);
+    }
+    mask_->setCurrentIndex(std::max(0, int(names.lastIndexOf(to_qt(step.masking().name)))));
+}
+
 void StepCard::set(const filters::Param& param, const filters::Value& value) {
     try {
         const bool is_typed = param.type == ParamType::list;
@@ -158,10 +188,16 @@ bool StepCard::suits(const recipe::Step& step) const {
 
 void StepCard::show_step(const recipe::Step& step) {
     enabled_->setChecked(step.enabled);
-    title_->setText(fontMetrics().elidedText(title_of(step), Qt::ElideMiddle, 160));
+    if (const QString title = title_of(step); title != accessibleName() || title_->text().isEmpty()) {
+        setAccessibleName(title);
+        title_->setText(fontMetrics().elidedText(title, Qt::ElideMiddle, 180));
+    }
     title_->setEnabled(step.enabled);
     for (ParamControl* const control : controls_) {
         control->show_value(step.settings().at(control->param().name));
+    }
+    if (mask_ != nullptr) {
+        show_mask(step);
     }
     if (curves_ != nullptr) {
         curves_->show_settings(step.settings());

@@ -5,6 +5,7 @@
 #include <QFrame>
 
 class QCheckBox;
+class QComboBox;
 class QFormLayout;
 class QLabel;
 class QToolButton;
@@ -42,6 +43,8 @@ private:
     void add_control(QFormLayout& form, const filters::Param& param);
     void add_curves(QFormLayout& form);
     void add_tool(QFormLayout& form, const std::shared_ptr<CanvasTool>& tool);
+    void add_mask_choice(QFormLayout& form);
+    void show_mask(const recipe::Step& step);
     void move_by(int places);
     void set(const filters::Param& param, const filters::Value& value);
     void show_problem(const QString& problem);
@@ -56,6 +59,9 @@ private:
     QLabel* problem_;
     std::vector<ParamControl*> controls_;
     CurveEditor* curves_ = nullptr;
+    /// Null if the step takes no mask.
+    QComboBox* mask_ = nullptr;
+    QLabel* mask_label_ = nullptr;
     bool is_held_ = false;
 };
 

@@ -16,8 +16,10 @@ PasteDialog::PasteDialog(SelectionEdits& edits, std::size_t photos, QWidget* par
     for (const recipe::Step& step : steps) {
         auto* const item = new QListWidgetItem(title_of(step), list);
         item->setToolTip(plain_tip(to_qt(step.text())));
-        // A crop or a turn seldom suits another photo.
-        item->setCheckState(step.filter().category == filters::Category::geometry ? Qt::Unchecked : Qt::Checked);
+        // A crop, a turn or a healed spot seldom suits another photo.
+        const bool is_own = step.filter().category == filters::Category::geometry ||
+                            step.filter().param_with(filters::Role::spots) != nullptr;
+        item->setCheckState(is_own ? Qt::Unchecked : Qt::Checked);
     }
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText(tr("Paste"));

@@ -108,7 +108,7 @@ void ModelsDialog::show_state() {
     const models::ModelEntry* const model = selected();
     const bool is_free = model != nullptr && !working_.is_busy();
     details_->setText(model != nullptr ? details_of(*model) : QString());
-    use_->setEnabled(is_free && model->is_ready && model->companions.empty());
+    use_->setEnabled(is_free && model->is_ready);
     download_->setEnabled(is_free && !model->is_ready);
     remove_->setEnabled(is_free && model->is_ready && model->origin == Origin::hub);
     (download_->isEnabled() ? download_ : use_)->setDefault(true);
@@ -135,6 +135,9 @@ void ModelsDialog::use() {
     if (const models::ModelEntry& model = *selected(); model.origin == Origin::bundled) {
         const recipe::Step step(filters::find_filter(model.name));
         workspace_.document.steps().add({step}, title_of(step));
+    } else if (!model.companions.empty()) {
+        workspace_.masks.add(filters::find_mask_kind("object"), {});
+        Q_EMIT workspace_.masks_wanted();
     } else {
         workspace_.step_files.add(model.file);
     }

@@ -9,6 +9,7 @@
 #include "ui/editor/histogram_view.hpp"
 #include "ui/editor/steps_panel.hpp"
 #include "ui/gallery/gallery_panel.hpp"
+#include "ui/masks/masks_panel.hpp"
 #include "ui/shell/menus/menus.hpp"
 #include "ui/shell/notice_bar.hpp"
 #include "ui/shell/stage.hpp"
@@ -79,6 +80,13 @@ void MainWindow::make_docks() {
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     QDockWidget* const filters = add_dock("filters-dock", tr("Filters"), Qt::LeftDockWidgetArea, gallery_);
+    QDockWidget* const masks = add_dock("masks-dock", tr("Masks"), Qt::LeftDockWidgetArea, new MasksPanel(workspace_));
+    tabifyDockWidget(filters, masks);
+    filters->raise();
+    connect(&workspace_, &Workspace::masks_wanted, masks, [masks] {
+        masks->show();
+        masks->raise();
+    });
     auto* const side = new QWidget;
     side->setLayout(column(
         {new HistogramView(workspace_.preview), new ClassesPanel(workspace_.classes), {new StepsPanel(workspace_), 1}},
@@ -91,8 +99,9 @@ void MainWindow::make_docks() {
     tabifyDockWidget(timing, batch);
     timing->raise();
     // Their tabs name them, and height is scarce.
-    timing->setTitleBarWidget(new QWidget);
-    batch->setTitleBarWidget(new QWidget);
+    for (QDockWidget* const dock : {filters, masks, timing, batch}) {
+        dock->setTitleBarWidget(new QWidget);
+    }
     timing->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_T);
     timing->toggleViewAction()->setObjectName("timing");
     timing->toggleViewAction()->setIcon(icon("timing"));
@@ -199,6 +208,12 @@ void MainWindow::restore_layout() {
         !restoreState(workspace_.preferences.layout) && screen()->availableSize().height() < roomy) {
         findChild<QDockWidget*>("timing-dock")->hide();
         findChild<QDockWidget*>("batch-dock")->hide();
+    }
+    // A layout from before there were masks has no place for their panel.
+    auto* const filters = findChild<QDockWidget*>("filters-dock");
+    if (auto* const masks = findChild<QDockWidget*>("masks-dock"); !tabifiedDockWidgets(filters).contains(masks)) {
+        tabifyDockWidget(filters, masks);
+        filters->raise();
     }
 }
 

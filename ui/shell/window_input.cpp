@@ -1,5 +1,7 @@
 #include "ui/shell/window_input.hpp"
 
+#include "ui/canvas/canvas.hpp"
+
 #include <QCoreApplication>
 #include <QDialog>
 #include <QDropEvent>
@@ -54,6 +56,12 @@ bool WindowInput::on_key(const QObject& receiver, const QKeyEvent& event) {
     const bool is_press = event.type() == QEvent::KeyPress;
     const bool is_typing =
         receiver.inherits("QLineEdit") || receiver.inherits("QMenu") || receiver.inherits("QMenuBar");
+    if (is_press && !is_typing && workspace_.preview.tool() &&
+        (event.key() == Qt::Key_BracketLeft || event.key() == Qt::Key_BracketRight)) {
+        constexpr double notch = 1.2;
+        window_.findChild<Canvas*>()->scale_tip(event.key() == Qt::Key_BracketLeft ? 1 / notch : notch);
+        return true;
+    }
     if (event.key() != Qt::Key_B || (is_press && (is_typing || event.modifiers() != Qt::NoModifier))) {
         return false;
     }

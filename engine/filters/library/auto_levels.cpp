@@ -69,7 +69,7 @@ void count_bins(const Image& part, std::span<Histogram> histograms, std::mutex& 
     }
 }
 
-std::vector<float> measure(const Settings& settings, const Image& sample) {
+std::vector<float> measure(const PlacedSettings& settings, const Image& sample) {
     const bool linked = settings.text("channels") == "linked";
     std::vector<Histogram> histograms(linked ? 1 : 3);
     std::mutex mutex;

@@ -43,7 +43,7 @@ void append_map(Histogram histogram, double limit, std::vector<float>& maps) {
     }
 }
 
-std::vector<float> measure(const Settings& settings, const Image& sample) {
+std::vector<float> measure(const PlacedSettings& settings, const Image& sample) {
     const int tiles = settings.integer("tiles");
     std::vector<Histogram> histograms(std::size_t(tiles) * tiles);
     parallel_for(tiles * tiles, [&](int i) {

@@ -24,7 +24,7 @@ std::optional<Operations> sample(const Settings& settings, Size input) {
     return settings.number("sigma") < 0 ? std::optional(noise_blocks(input)) : std::nullopt;
 }
 
-std::vector<float> measure(const Settings& /*settings*/, const Image& blocks) {
+std::vector<float> measure(const PlacedSettings& /*settings*/, const Image& blocks) {
     std::vector<float> levels;
     for (const float level : estimate_noise(blocks)) {
         // In steps of 6%, so that the photos of a batch often share their programs.

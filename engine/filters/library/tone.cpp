@@ -62,7 +62,7 @@ Filter tone() {
             },
         .build = build,
         .example = "highlights=-0.7,shadows=0.7,clarity=0.6",
-        .measure = [](const Settings& /*settings*/, const Image& sample) { return tone_grid::measure(sample); },
+        .measure = [](const PlacedSettings& /*settings*/, const Image& sample) { return tone_grid::measure(sample); },
     };
 }
 

@@ -10,11 +10,15 @@ namespace lorikeet::shaders {
 
 namespace lorikeet::filters {
 
+bool holds_logits(const nn::PictureJob& job, std::span<const float> mask) {
+    // A network that makes shares overshoots them by far less.
+    const auto [lowest, highest] = std::ranges::minmax(mask);
+    return job.has_logits.value_or(lowest < -0.25F || (lowest > 0.01F && highest > 1.5F));
+}
+
 PixelOp stretched_mask(const nn::PictureJob& job, const nn::Tensor& mask, Size picture) {
     const std::span<const float> all = mask.floats();
-    // A network that makes shares overshoots them by far less.
-    const auto [lowest, highest] = std::ranges::minmax(all);
-    const bool has_logits = job.has_logits.value_or(lowest < -0.25F || (lowest > 0.01F && highest > 1.5F));
+    const bool has_logits = holds_logits(job, all);
     const Size size{int(mask.shape[3]), int(mask.shape[2])};
     // Of two channels, the first is the background. The softmax of two is the sigmoid of their difference.
     std::vector<float> plane(all.end() - size.area(), all.end());

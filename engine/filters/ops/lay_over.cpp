@@ -55,7 +55,9 @@ PixelOp lay_over(const Context& step, const io::Picture& picture, double scale) 
         shaders::vec2(place(step.size.width - extent.width, corner.ends_with("left")),
                       place(step.size.height - extent.height, corner.starts_with("top"))),
         shaders::vec2(float(extent.width), float(extent.height)), prepare(picture, step.profile, stored),
-        shaders::vec2(float(stored.width - 1), float(stored.height - 1)), step.number("opacity"));
+        shaders::vec2(float(stored.width - 1), float(stored.height - 1)),
+        shaders::vec2(float(stored.width) / float(extent.width), float(stored.height) / float(extent.height)),
+        step.number("opacity"));
 }
 
 } // namespace lorikeet::filters

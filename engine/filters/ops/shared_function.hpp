@@ -148,8 +148,8 @@ AreaOp gathering(const std::string& name, AreaOp op, const Arguments&... argumen
             detail::gather_pixels<Function, false>(in, out, detail::for_cpu(arguments)...);
         }
     };
-    op.gpu.source =
-        "#define GATHER " + name + "\n#include \"filters/" + name + ".glsl\"\n" + "#include \"passes/gather.glsl\"\n";
+    op.gpu.source = "#define GATHER " + name.substr(name.find('/') + 1) + "\n#include \"filters/" + name + ".glsl\"\n" +
+                    "#include \"passes/gather.glsl\"\n";
     op.gpu.arguments = {detail::for_gpu(arguments)...};
     return op;
 }

@@ -74,6 +74,7 @@ public:
             const Stopwatch watch;
             kernels_[i](epilogues_[i]);
             times.compute_ms += times.layer_ms.emplace_back(watch.milliseconds());
+            report_progress(on_progress, double(i + 1), double(kernels_.size()));
         }
     }
 

@@ -167,8 +167,8 @@ private:
             seen = b_.map(Op::add, b_.map(Op::multiply, {b_.map(Op::subtract, seen, 1), channels(input, 3, 1)}), 1);
         }
         const Value output = run_network(job_.color == Color::luma ? luma(seen) : seen);
-        b_.output(job_.meaning == Meaning::scores ? output
-                                                  : to_unit_range(channels(output, 0, output.shape[1] == 2 ? 2 : 1)));
+        const std::int64_t masks = job_.meaning == Meaning::segmentation || output.shape[1] == 2 ? output.shape[1] : 1;
+        b_.output(job_.meaning == Meaning::scores ? output : to_unit_range(channels(output, 0, masks)));
     }
 
     const PictureJob& job_;

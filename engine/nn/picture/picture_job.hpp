@@ -10,8 +10,8 @@ namespace lorikeet::nn {
 /// How a picture's colours meet a network's channels.
 enum class Color : std::uint8_t { rgb, bgr, luma, each };
 
-/// What a network's output is.
-enum class Meaning : std::uint8_t { image, add, subtract, mask, mask_image, scores };
+/// What a network's output is. A segmentation has a mask for each class.
+enum class Meaning : std::uint8_t { image, add, subtract, mask, mask_image, segmentation, scores };
 
 /// A network, and all that its graph cannot tell about how to use it on a picture.
 struct PictureJob {

@@ -66,6 +66,10 @@ std::string find_output_layout(const Shape& shape, const std::string& input_layo
     };
     const auto* const found = std::ranges::find_if(layouts, fits);
     if (found == layouts.end()) {
+        // A score for each of many classes at each place. There are fewer classes than places along a side.
+        if (shape.size() == 4 && shape[0] == 1 && shape[2] > std::min(shape[1], shape[3])) {
+            return shape[1] < shape[3] ? "NCHW" : "NHWC";
+        }
         throw Error(
             fmt::format("its output is {}, which is neither a picture, a mask nor a list of scores", to_text(shape)));
     }

@@ -3,6 +3,8 @@
 #include "engine/filters/ops/cpu_shortcuts.hpp"
 #include "engine/render/cpu/rows.hpp"
 
+#include <numeric>
+
 namespace lorikeet::render {
 using filters::Planes;
 namespace {
@@ -87,6 +89,10 @@ class ColorChain {
 public:
     ColorChain(const Pass& pass, const PassSurfaces& surfaces) : pass_(pass), surfaces_(surfaces) {
         full_alpha_.fill(1);
+        const auto blend = std::ranges::find_if(pass.pixel_stages, &PixelStage::is_masked_blend);
+        if (blend != pass.pixel_stages.end() && !blend->recalls) {
+            masked_stages_ = blend - pass.pixel_stages.begin() + 1;
+        }
     }
 
     void apply(const Channels& color, int x, int y, int count) {
@@ -100,18 +106,56 @@ public:
         if (surfaces_.mask != nullptr) {
             read_inside(*surfaces_.mask, x, y, count, mask_.channels(false));
         }
-        for (const PixelStage& stage : pass_.pixel_stages) {
-            for (std::size_t c = 0; stage.remembers && c < 4; ++c) {
-                std::copy_n(run.color[c], count, remembered_.values[c].data());
+        const std::span<const PixelStage> stages = pass_.pixel_stages;
+        if (masked_stages_ > 0) {
+            // Where the mask is zero, the blend gives the base whatever was done before it.
+            const auto [first, last] = weighted_part(count);
+            for (std::size_t c = 0; c < 4; ++c) {
+                std::copy_n(base_.values[c].data(), first, run.color[c]);
+                std::copy_n(base_.values[c].data() + last, count - last, run.color[c] + last);
             }
-            std::ranges::copy((stage.recalls ? remembered_ : base_).channels(), run.step_input.begin());
+            run_stages(stages.first(masked_stages_), run, first, last);
+        }
+        run_stages(stages.subspan(masked_stages_), run, 0, count);
+    }
+
+private:
+    /// The run without the zeros at its ends, in whole vectors.
+    [[nodiscard]] std::pair<int, int> weighted_part(int count) const {
+        constexpr int vector = 16;
+        const auto is_zero = [&](int start) {
+            const float* const weights = mask_.values[0].data();
+            return std::reduce(weights + start, weights + std::min(start + vector, count)) == 0; // None is negative.
+        };
+        int first = 0;
+        int last = round_up(count, vector);
+        while (first < last && is_zero(first)) {
+            first += vector;
+        }
+        while (first < last && is_zero(last - vector)) {
+            last -= vector;
+        }
+        return {std::min(first, count), std::min(last, count)};
+    }
+
+    void run_stages(std::span<const PixelStage> stages, const filters::PixelRun& whole, int first, int last) {
+        filters::PixelRun run{.mask = whole.mask + first, .x = whole.x + first, .y = whole.y, .count = last - first};
+        for (const PixelStage& stage : run.count > 0 ? stages : stages.first(0)) {
+            for (std::size_t c = 0; c < 4; ++c) {
+                run.color[c] = whole.color[c] + first;
+                run.step_input[c] = (stage.recalls ? remembered_ : base_).values[c].data() + first;
+                if (stage.remembers) {
+                    std::copy_n(run.color[c], run.count, remembered_.values[c].data() + first);
+                }
+            }
             stage.op.cpu(run);
         }
     }
 
-private:
     const Pass& pass_;
     const PassSurfaces& surfaces_;
+    /// Those up to and with the first blend from the base by the mask.
+    std::size_t masked_stages_ = 0;
     RunBuffer base_;
     RunBuffer mask_;
     RunBuffer remembered_;

@@ -58,13 +58,14 @@ std::string finish_function(const Pass& pass, Binder& binder) {
     std::string includes;
     std::string body =
         fmt::format("    vec4 base_pixel = {};\n    vec4 remembered, step_input;\n", pass.base ? "load_base(at)" : "c");
-    for (const auto& [op, remembers, recalls] : pass.pixel_stages) {
+    for (const auto& [op, remembers, recalls, is_masked_blend] : pass.pixel_stages) {
         if (included.insert(op.function).second) {
             includes += fmt::format("#include \"filters/{}.glsl\"\n", op.function);
         }
-        body += fmt::format("    {0}step_input = {1};\n    {2} = {3}({2}{4});\n",
-                            remembers ? "remembered = c;\n    " : "", recalls ? "remembered" : "base_pixel",
-                            op.sees_alpha ? "c" : "c.rgb", op.function, binder.bind(op.arguments));
+        body +=
+            fmt::format("    {0}step_input = {1};\n    {2} = {3}({2}{4});\n", remembers ? "remembered = c;\n    " : "",
+                        recalls ? "remembered" : "base_pixel", op.sees_alpha ? "c" : "c.rgb",
+                        op.function.substr(op.function.find('/') + 1), binder.bind(op.arguments));
     }
     return fmt::format("{}vec4 finish(vec4 c, ivec2 at) {{\n{}    return c;\n}}\n", includes, body);
 }

@@ -33,7 +33,4 @@ struct CompileOptions {
 std::optional<Graph> compile(const NodePtr& source, const recipe::Recipe& recipe, const CompileOptions& options,
                              const Measure& measure);
 
-/// What a network that sees the whole picture is shown of `picture`.
-NodePtr view_for(const nn::PictureJob& job, const NodePtr& picture, int step = 0);
-
 } // namespace lorikeet::render

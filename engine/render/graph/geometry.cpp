@@ -8,6 +8,9 @@ namespace lorikeet::render {
 
 Size output_size(const recipe::Step& step, Size input) {
     const filters::Filter& filter = step.filter();
+    if (!step.masking().name.empty() && !step.masking().mask) {
+        throw UsageError(fmt::format("{}: there is no mask '{}'", filter.name, step.masking().name));
+    }
     if (!step.enabled) {
         return input;
     }
@@ -36,6 +39,15 @@ PointMap point_map(const recipe::Step& step, Size input) {
     const Size output = output_size(step, input);
     const auto own = step.filter().point_map;
     return step.enabled && own != nullptr ? own(step.settings(), input, output) : PointMap::stretch(input, output);
+}
+
+filters::Placement placement_after(const recipe::Recipe& recipe, Size original) {
+    filters::Placement placement{original};
+    for (Size size = original; const recipe::Step& step : recipe) {
+        placement = placement.then(point_map(step, size));
+        size = output_size(step, size);
+    }
+    return placement;
 }
 
 } // namespace lorikeet::render

@@ -11,5 +11,7 @@ Size output_size(const recipe::Step& step, Size input);
 Size output_size(const recipe::Recipe& recipe, Size input);
 
 PointMap point_map(const recipe::Step& step, Size input);
+/// Where an original of that size lies in the result.
+filters::Placement placement_after(const recipe::Recipe& recipe, Size original);
 
 } // namespace lorikeet::render

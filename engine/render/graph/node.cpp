@@ -19,19 +19,6 @@ Format in_floats(const NodePtr& input) {
     return {input->format.size, Depth::f32, input->format.opaque, input->format.profile};
 }
 
-NodePtr pixel_node(const NodePtr& last, const NodePtr& step_input, filters::PixelOp op, const Purpose& purpose) {
-    Node node{.inputs = {last}, .format = in_floats(last), .purpose = purpose};
-    if (std::ranges::any_of(op.arguments, [](const filters::Argument& argument) {
-            return std::holds_alternative<filters::StepInput>(argument);
-        })) {
-        node.inputs.push_back(step_input);
-    }
-    node.format.opaque = node.format.opaque && !op.adds_transparency;
-    const Hash function = hash_of(op.function);
-    node.operation = std::move(op);
-    return finish(std::move(node), function);
-}
-
 NodePtr area_node(const NodePtr& input, filters::AreaOp op, const Purpose& purpose,
                   const std::optional<PointMap>& map) {
     const Format& given = input->format;
@@ -64,6 +51,26 @@ NodePtr source_node(Format of_stream) {
     return finish({.operation = Source(), .format = std::move(of_stream)}, 0);
 }
 
+NodePtr painting_node(Painting painting, Size size, const Purpose& purpose) {
+    std::vector<Hash> strokes(painting.strokes.size());
+    std::ranges::transform(painting.strokes, strokes.begin(), &filters::Stroke::hash);
+    const Hash all = hash_of(bytes_in(strokes), painting.placement);
+    return finish({.operation = std::move(painting), .format = {size, Depth::u8}, .purpose = purpose}, all);
+}
+
+NodePtr pixel_node(const NodePtr& input, const NodePtr& other, filters::PixelOp op, const Purpose& purpose) {
+    Node node{.inputs = {input}, .format = in_floats(input), .purpose = purpose};
+    if (std::ranges::any_of(op.arguments, [](const filters::Argument& argument) {
+            return std::holds_alternative<filters::StepInput>(argument);
+        })) {
+        node.inputs.push_back(other);
+    }
+    node.format.opaque = op.makes_opaque || (node.format.opaque && !op.adds_transparency);
+    const Hash function = hash_of(op.function);
+    node.operation = std::move(op);
+    return finish(std::move(node), function);
+}
+
 NodePtr apply(const NodePtr& input, filters::Operations operations, const Purpose& purpose,
               const std::optional<PointMap>& map) {
     NodePtr last = input;
@@ -81,8 +88,7 @@ NodePtr network_node(const NodePtr& input, nn::PictureJob job, const Purpose& pu
     Format format = in_floats(input);
     format.size = format.size.scaled(job.scale());
     format.opaque = format.opaque && !job.makes_alpha();
-    const Hash numbers = hash_of(
-        std::string_view(reinterpret_cast<const char*>(job.numbers.data()), job.numbers.size() * sizeof(float)));
+    const Hash numbers = hash_of(bytes_in(job.numbers));
     return finish({std::move(job), {input}, format, PointMap::stretch(input->format.size, format.size), purpose},
                   numbers);
 }

@@ -1,29 +1,12 @@
 #pragma once
 
 #include "engine/core/point_map.hpp"
-#include "engine/filters/filter.hpp"
+#include "engine/filters/masks/selection.hpp"
+#include "engine/filters/masks/stroke.hpp"
 
 #include <variant>
 
 namespace lorikeet::render {
-
-/// Nodes with equal hashes make equal pixels.
-using Hash = std::uint64_t;
-
-/// Mixes plain values, or text, into a hash.
-template <class... Values>
-Hash hash_of(const Values&... values) {
-    std::string bytes;
-    const auto append = [&]<class Value>(const Value& value) {
-        if constexpr (std::is_convertible_v<Value, std::string_view>) {
-            bytes.append(std::to_string(std::string_view(value).size())).append(":").append(value);
-        } else {
-            bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
-        }
-    };
-    (append(values), ...);
-    return std::hash<std::string>()(bytes);
-}
 
 struct Format {
     Size size;
@@ -44,11 +27,20 @@ struct Blend {
     double amount = 1;
     /// Whether each side counts by how opaque it is.
     bool weighs_alpha = false;
+    /// Whether the result is so costly that it is made only where the mask is not zero.
+    bool is_sparse = false;
 };
 
-/// Makes numbers, not pixels, from the whole of its input: by a function, or by showing it to a network.
+/// The strokes of a brush. The host paints as much of them as is asked for, so like a source it is always a leaf.
+struct Painting {
+    std::vector<filters::Stroke> strokes;
+    filters::Placement placement;
+};
+
+/// Makes numbers, not pixels, from the whole of its input: by a function, by showing it to a network, or by asking
+/// Segment Anything for an object in it.
 struct Statistics {
-    std::variant<std::function<std::vector<float>(const Image&)>, nn::PictureJob> measure;
+    std::variant<std::function<std::vector<float>(const Image&)>, nn::PictureJob, filters::Prompts> measure;
 };
 
 /// The step that a node works for.
@@ -65,9 +57,10 @@ struct Purpose {
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 
-/// A picture that can be asked for: an operation, and what it is applied to. It never changes.
+/// A picture that can be asked for: an operation, and what it is applied to. It never changes. Nodes with equal hashes
+/// make equal pixels.
 struct Node {
-    std::variant<Source, filters::PixelOp, filters::AreaOp, nn::PictureJob, Blend, Statistics> operation;
+    std::variant<Source, Painting, filters::PixelOp, filters::AreaOp, nn::PictureJob, Blend, Statistics> operation;
     /// The first is what it works on. A per-pixel operation's second is its filters::StepInput.
     std::vector<NodePtr> inputs;
     Format format;
@@ -75,12 +68,15 @@ struct Node {
     PointMap map;
     Purpose purpose;
     Hash hash = 0;
+    /// Whether a preview should keep it, as it is costly and no step changes it.
+    bool is_worth_caching = false;
 
     template <class Operation>
     [[nodiscard]] const Operation* as() const {
         return std::get_if<Operation>(&operation);
     }
     [[nodiscard]] bool is_per_pixel() const { return as<filters::PixelOp>() != nullptr || as<Blend>() != nullptr; }
+    [[nodiscard]] bool is_leaf() const { return inputs.empty(); }
     /// From the source to this node. Its backwards() leads from here to the source.
     [[nodiscard]] PointMap map_from_source() const;
 };
@@ -92,6 +88,11 @@ NodePtr source_node(Format of_stream);
 /// stretch its input.
 NodePtr apply(const NodePtr& input, filters::Operations operations, const Purpose& purpose,
               const std::optional<PointMap>& map = {});
+
+NodePtr painting_node(Painting painting, Size size, const Purpose& purpose);
+
+/// `other` is the operation's filters::StepInput.
+NodePtr pixel_node(const NodePtr& input, const NodePtr& other, filters::PixelOp op, const Purpose& purpose);
 
 NodePtr network_node(const NodePtr& input, nn::PictureJob job, const Purpose& purpose);
 

@@ -1,6 +1,7 @@
 #include "ui/canvas/state/frames.hpp"
 
 #include "engine/bench/heat_map.hpp"
+#include "engine/recipe/masks/mask_view.hpp"
 #include "ui/common/state/qt_images.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +44,8 @@ bool Scene::looks_like(const Scene& other) const {
 bool Scene::measures_a_network() const {
     bool has_network = false;
     for (const recipe::Step& step : recipe) {
-        if (has_network && step.has_effect() && step.filter().measure != nullptr) {
+        const recipe::MaskPtr& mask = step.masking().mask;
+        if (has_network && step.has_effect() && (step.filter().measure != nullptr || (mask && mask->measures()))) {
             return true;
         }
         has_network = has_network || (step.enabled && step.filter().network != nullptr);
@@ -53,9 +55,16 @@ bool Scene::measures_a_network() const {
 
 Scene Scene::without_networks() const {
     Scene plain = *this;
+    plain.recipe = recipe::without_parts(recipe, [](const recipe::MaskPart& part) {
+        return part.kind().input == filters::MaskInput::network || part.lacks_selection();
+    });
     for (recipe::Step& step : plain.recipe) {
         if (const std::optional<nn::PictureJob> job = step.network(); job && step.enabled) {
-            step = recipe::Step::parse(fmt::format("resize:scale={},method=linear", job->scale()));
+            if (job->scale() == 1) {
+                step.enabled = false;
+            } else {
+                step = recipe::Step::parse(fmt::format("resize:scale={},method=linear", job->scale()));
+            }
         }
     }
     return plain;
@@ -91,13 +100,15 @@ QImage Scene::image_of(const io::Picture& picture) const {
     return image;
 }
 
-Histogram Scene::histogram(const Image& shown, bool is_whole, const std::stop_token& stop) const {
-    if (is_whole) {
+Histogram Scene::histogram(const Image& shown, bool is_whole, bool is_draft, const std::stop_token& stop) const {
+    Scene untinted = *this;
+    untinted.recipe = recipe::without_overlay(recipe);
+    if (is_whole && untinted.recipe.size() == recipe.size()) {
         return count_levels(shown);
     }
     const double scale = std::min(1.0, std::sqrt(histogram_pixels / double(size().area())));
     const std::optional<render::Rendered> small =
-        render_without_networks({.scale = scale, .depth = Depth::u8, .stop = stop});
+        untinted.render_without_networks({.scale = scale, .depth = Depth::u8, .allows_draft = is_draft, .stop = stop});
     return count_levels(small ? small->picture.pixels : shown);
 }
 

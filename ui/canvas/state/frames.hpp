@@ -49,7 +49,8 @@ struct Scene {
     /// For the screen, of what has been rendered in 8 bits.
     [[nodiscard]] QImage image_of(const io::Picture& picture) const;
     /// Of the whole picture. `shown` is counted instead if it is the whole, or if a network has not made the rest.
-    [[nodiscard]] Histogram histogram(const Image& shown, bool is_whole, const std::stop_token& stop) const;
+    [[nodiscard]] Histogram histogram(const Image& shown, bool is_whole, bool is_draft,
+                                      const std::stop_token& stop) const;
 };
 
 } // namespace lorikeet::ui

@@ -32,6 +32,14 @@ std::vector<Rect> tiles_of(const Rect& region, int side) {
 } // namespace
 
 Layer::Layer(bool counts_levels) : counts_levels_(counts_levels) {
+    settling_.setSingleShot(true);
+    settling_.setInterval(120);
+    connect(&settling_, &QTimer::timeout, this, [this] {
+        if (order_) {
+            order_->allows_draft = false;
+            submit(*order_);
+        }
+    });
     connect(&rendering_, &Worker::failed, this, [this](const QString& message) {
         network_progress_.reset();
         Q_EMIT frame_changed();
@@ -62,7 +70,11 @@ void Layer::show(const Scene& scene, const Viewport& viewport, bool runs_network
                order_->runs_networks == runs_networks) {
         return;
     }
-    const Order order = order_.emplace(Order{scene, scale, frame, runs_networks});
+    submit(order_.emplace(Order{scene, scale, frame, runs_networks, scene.edited.has_value()}));
+}
+
+void Layer::submit(const Order& order) {
+    settling_.stop();
     Q_EMIT requested();
     rendering_.submit([this, order](const std::stop_token& stop) {
         fulfil(order, stop);
@@ -72,6 +84,7 @@ void Layer::show(const Scene& scene, const Viewport& viewport, bool runs_network
 
 void Layer::clear() {
     rendering_.cancel();
+    settling_.stop();
     order_.reset();
     frame_ = backdrop_ = {};
     network_progress_.reset();
@@ -83,7 +96,9 @@ render::Request Layer::Order::request(const Rect& region, std::stop_token stop) 
 }
 
 void Layer::fulfil(const Order& order, const std::stop_token& stop) {
-    if (const auto made = order.scene.render_without_networks(order.request(order.frame.region, stop))) {
+    render::Request request = order.request(order.frame.region, stop);
+    request.allows_draft = order.allows_draft;
+    if (const auto made = order.scene.render_without_networks(request)) {
         deliver(order, *made, {}, stop);
     } else {
         fill_in(order, stop);
@@ -144,22 +159,26 @@ void Layer::deliver(const Order& order, const render::Rendered& made, std::optio
                     const std::stop_token& stop) {
     Frame frame = order.frame;
     frame.image = order.scene.image_of(made.picture);
-    rendering_.post(stop,
-                    [this, frame, progress, scene = order.scene, outcome = static_cast<const render::Outcome&>(made)] {
-                        frame_ = frame;
-                        if (frame.is_whole() && !progress && order_ && order_->scene.looks_like(scene)) {
-                            backdrop_ = frame;
-                        }
-                        network_progress_ = progress;
-                        Q_EMIT rendered(outcome.wall_ms);
-                        Q_EMIT frame_changed();
-                        warn(outcome.warnings);
-                    });
+    rendering_.post(stop, [this, frame, progress, scene = order.scene, is_draft = made.is_draft,
+                           outcome = static_cast<const render::Outcome&>(made)] {
+        frame_ = frame;
+        const bool is_current = order_ && order_->scene.looks_like(scene);
+        if (is_current && is_draft) {
+            settling_.start();
+        } else if (is_current && frame.is_whole() && !progress) {
+            backdrop_ = frame;
+        }
+        network_progress_ = progress;
+        Q_EMIT rendered(outcome.wall_ms);
+        Q_EMIT frame_changed();
+        warn(outcome.warnings);
+    });
     if (counts_levels_ && order.scene.compared_with.empty()) {
-        rendering_.post(stop, [this, counts = order.scene.histogram(made.picture.pixels, frame.is_whole(), stop)] {
-            histogram_ = counts;
-            Q_EMIT histogram_changed();
-        });
+        rendering_.post(
+            stop, [this, counts = order.scene.histogram(made.picture.pixels, frame.is_whole(), made.is_draft, stop)] {
+                histogram_ = counts;
+                Q_EMIT histogram_changed();
+            });
     }
 }
 

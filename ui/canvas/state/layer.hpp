@@ -4,6 +4,8 @@
 #include "ui/canvas/state/viewport.hpp"
 #include "ui/common/state/worker.hpp"
 
+#include <QTimer>
+
 namespace lorikeet::ui {
 
 /// One side of the canvas. It renders the part of a scene that can be seen, at the scale at which it is seen.
@@ -25,7 +27,7 @@ public:
     [[nodiscard]] const Histogram& histogram() const { return histogram_; }
     /// How much of the frame its networks have made; nothing if that is all.
     [[nodiscard]] std::optional<double> network_progress() const { return network_progress_; }
-    [[nodiscard]] bool is_busy() const { return rendering_.is_busy(); }
+    [[nodiscard]] bool is_busy() const { return rendering_.is_busy() || settling_.isActive(); }
 
     /// Where a picture of this size lies: as the viewport's own does, or within that if its shape is another.
     static QRect place_of(Size picture, const Viewport& viewport);
@@ -46,9 +48,12 @@ private:
         /// Without its image.
         Frame frame;
         bool runs_networks = true;
+        bool allows_draft = false;
 
         [[nodiscard]] render::Request request(const Rect& region, std::stop_token stop) const;
     };
+
+    void submit(const Order& order);
 
     // On the worker's thread.
     void fulfil(const Order& order, const std::stop_token& stop);
@@ -65,6 +70,8 @@ private:
     Histogram histogram_{};
     std::optional<double> network_progress_;
     Warnings last_warnings_;
+    /// After a draft, waits for the slider or the brush to rest.
+    QTimer settling_;
     Worker rendering_;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/canvas/state/preview.hpp"
 
+#include "engine/recipe/masks/mask_view.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 namespace lorikeet::ui {
@@ -58,7 +59,7 @@ void Preview::set_comparison(Comparison comparison) {
 }
 
 void Preview::set_peeking(bool peeking) {
-    peeking_ = peeking && !tool_;
+    peeking_ = peeking && !tool_hides_steps();
     refresh();
 }
 
@@ -89,6 +90,18 @@ void Preview::use_tool(ActiveTool tool) {
     refresh();
 }
 
+bool Preview::tool_hides_steps() const {
+    return tool_ && tool_.tool->description().shows != CanvasTool::Shows::result;
+}
+
+void Preview::set_overlay(const std::string& mask, const recipe::MaskPtr& variant) {
+    if (mask != overlay_ || variant != overlay_variant_) {
+        overlay_ = mask;
+        overlay_variant_ = variant;
+        refresh();
+    }
+}
+
 void Preview::set_runs_networks(bool runs) {
     runs_networks_ = runs;
     refresh();
@@ -98,32 +111,41 @@ void Preview::inspect(QPoint pixel, std::function<void(PixelValue)> answer, int 
     if (document_.photo() == nullptr || check_ == Check::heat_map) {
         return;
     }
-    Scene scene = !tool_ ? result_scene() : scene_of(steps_before_tool());
-    scene.edited.reset();
-    inspecting_.submit(
-        [scene, pixel, reach, answer = std::move(answer)](const std::stop_token& stop) -> Worker::Delivery {
-            const Rect around = Rect{pixel.x(), pixel.y(), 1, 1}.grown(reach, reach);
-            const render::Request request{
-                .region = around.clamped(Rect::of(scene.size())), .depth = Depth::f32, .stop = stop};
-            const std::optional<render::Rendered> made = scene.render_without_networks(request);
-            if (!made) {
-                return nullptr;
+    const recipe::Recipe steps = tool_hides_steps() ? steps_before_tool() : document_.steps().recipe();
+    inspect(check_ != Check::none ? result_scene() : scene_of(steps), pixel, std::move(answer), reach);
+}
+
+void Preview::inspect(const recipe::Recipe& steps, Point fraction, std::function<void(PixelValue)> answer, int reach) {
+    const Point pixel = render::placement_after(steps, source().pixels.size()).from_fractions().forwards(fraction);
+    inspect(scene_of(steps), QPoint(int(pixel.x), int(pixel.y)), std::move(answer), reach);
+}
+
+void Preview::inspect(Scene scene, QPoint pixel, std::function<void(PixelValue)> answer, int reach) {
+    inspecting_.submit([scene = std::move(scene), pixel, reach,
+                        answer = std::move(answer)](const std::stop_token& stop) -> Worker::Delivery {
+        const Rect around = Rect{pixel.x(), pixel.y(), 1, 1}.grown(reach, reach);
+        const render::Request request{
+            .region = around.clamped(Rect::of(scene.size())), .depth = Depth::f32, .stop = stop};
+        const std::optional<render::Rendered> made = scene.render_without_networks(request);
+        if (!made) {
+            return nullptr;
+        }
+        PixelValue value{};
+        const Image& pixels = made->picture.pixels;
+        for (int y = 0; y < pixels.height(); ++y) {
+            for (int i = 0; i < 4 * pixels.width(); ++i) {
+                value.at(i % 4) += pixels.row<float>(y)[i] / float(pixels.size().area());
             }
-            PixelValue value{};
-            const Image& pixels = made->picture.pixels;
-            for (int y = 0; y < pixels.height(); ++y) {
-                for (int i = 0; i < 4 * pixels.width(); ++i) {
-                    value.at(i % 4) += pixels.row<float>(y)[i] / float(pixels.size().area());
-                }
-            }
-            return [answer, value] { answer(value); };
-        });
+        }
+        return [answer, value] { answer(value); };
+    });
 }
 
 Scene Preview::scene_of(recipe::Recipe recipe) const {
+    // The ObjectFinder is at work on those, or has said what it needs.
     return {.engine = document_.device().engine(),
             .source = document_.photo()->picture,
-            .recipe = std::move(recipe),
+            .recipe = recipe::without_parts(std::move(recipe), &recipe::MaskPart::lacks_selection),
             .display = display_};
 }
 
@@ -140,9 +162,14 @@ Scene Preview::result_scene() const {
         return scene;
     }
     const recipe::Recipe& all = document_.steps().recipe();
-    Scene scene = scene_of(!tool_ ? all : steps_before_tool());
-    if (tool_ && tool_.tool->description().shows_step) {
-        scene.recipe.push_back(all.at(scene.recipe.size()));
+    Scene scene = scene_of(tool_hides_steps() ? steps_before_tool() : all);
+    if (tool_ && tool_.tool->description().shows == CanvasTool::Shows::step) {
+        scene.recipe = scene_of({all.begin(), all.begin() + std::ssize(scene.recipe) + 1}).recipe;
+    }
+    if (const recipe::Masks masks = overlay_.empty() ? recipe::Masks() : recipe::masks_of(scene.recipe);
+        std::ranges::count(masks, overlay_, &recipe::Mask::name) > 0) {
+        scene.recipe = recipe::with_overlay(scene.recipe,
+                                            overlay_variant_ ? overlay_variant_ : recipe::linked_mask(masks, overlay_));
     }
     scene.edited = document_.steps().edited();
     scene.shows_clipping = shows_clipping_;
@@ -168,7 +195,7 @@ Scene Preview::other_scene() const {
 void Preview::on_document_changed() {
     check_ = Check::none;
     from_cpu_ = from_gpu_ = {};
-    if (!document_.steps().index_of(tool_.step)) {
+    if (!has_step_of_tool()) {
         tool_ = {};
     }
     refresh();
@@ -181,6 +208,7 @@ void Preview::refresh() {
         if (document_.photo() != nullptr && !viewport_.pane().isEmpty()) {
             const Scene scene = result_scene();
             viewport_.set_picture(scene.size());
+            placement_ = render::placement_after(scene.recipe, scene.source.pixels.size());
             result_.show(scene, viewport_, runs_networks_);
             if (comparison() != Comparison::off || peeking_) {
                 other_.show(other_scene(), viewport_, runs_networks_);

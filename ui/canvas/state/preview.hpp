@@ -11,7 +11,7 @@ enum class Comparison : std::uint8_t { off, split, side_by_side };
 /// What is shown of a timing's two results, in place of the preview.
 enum class Check : std::uint8_t { none, both, heat_map };
 
-/// A canvas tool in use, and the id of its step.
+/// A canvas tool in use, and the id of its step if it is for one.
 struct ActiveTool {
     std::shared_ptr<CanvasTool> tool;
     std::string step;
@@ -60,6 +60,15 @@ public:
 
     [[nodiscard]] const ActiveTool& tool() const { return tool_; }
     void use_tool(ActiveTool tool);
+    /// False for a moment once its step has been removed.
+    [[nodiscard]] bool has_step_of_tool() const { return tool_.step.empty() || document_.steps().index_of(tool_.step); }
+
+    /// The photo must be open.
+    [[nodiscard]] const io::Picture& source() const { return document_.photo()->picture; }
+    /// Of the picture that is shown.
+    [[nodiscard]] const filters::Placement& placement() const { return placement_; }
+    /// Tints the result where the mask of this name is; nowhere for none. With a `variant`, that is shown in its place.
+    void set_overlay(const std::string& mask, const recipe::MaskPtr& variant = nullptr);
 
     [[nodiscard]] bool runs_networks() const { return runs_networks_; }
     void set_runs_networks(bool runs);
@@ -67,6 +76,8 @@ public:
     /// Calls `answer` later, with a full-size pixel of the result, or of the step's input while a tool is in use. It
     /// never does if a network has yet to make that pixel. With a `reach`, it is the mean of the pixels that near.
     void inspect(QPoint pixel, std::function<void(PixelValue)> answer, int reach = 0);
+    /// The same at a place on the original, in the result of other steps.
+    void inspect(const recipe::Recipe& steps, Point fraction, std::function<void(PixelValue)> answer, int reach);
 
 Q_SIGNALS:
     /// Of any of the choices above, or of the view.
@@ -80,6 +91,8 @@ private:
     [[nodiscard]] Scene result_scene() const;
     [[nodiscard]] Scene other_scene() const;
     [[nodiscard]] recipe::Recipe steps_before_tool() const;
+    [[nodiscard]] bool tool_hides_steps() const;
+    void inspect(Scene scene, QPoint pixel, std::function<void(PixelValue)> answer, int reach);
     void on_document_changed();
     void refresh();
 
@@ -95,6 +108,9 @@ private:
     io::Picture from_cpu_;
     io::Picture from_gpu_;
     ActiveTool tool_;
+    filters::Placement placement_;
+    std::string overlay_;
+    recipe::MaskPtr overlay_variant_;
     bool runs_networks_ = true;
     bool has_failed_ = false;
     Layer result_{true};

@@ -1,8 +1,11 @@
 #include "ui/canvas/tools/canvas_tool.hpp"
 
 #include "ui/canvas/canvas_painter.hpp"
+#include "ui/canvas/tools/heal_tool.hpp"
 #include "ui/canvas/tools/pickers.hpp"
 #include "ui/canvas/tools/rectangle_frame.hpp"
+
+#include <numbers>
 
 namespace lorikeet::ui {
 namespace {
@@ -56,7 +59,7 @@ public:
     StraightenTool(std::string turn, std::string trim) : turn_(std::move(turn)), trim_(std::move(trim)) {}
 
     [[nodiscard]] Description description() const override {
-        return {.symbol = "straighten", .label = QObject::tr("Straighten by a Line"), .shows_step = true};
+        return {.symbol = "straighten", .label = QObject::tr("Straighten by a Line"), .shows = Shows::step};
     }
 
     [[nodiscard]] Qt::CursorShape cursor_at(const ToolContext& /*context*/, QPointF /*point*/) const override {
@@ -94,10 +97,46 @@ private:
 
 } // namespace
 
+double rounded(double fraction) {
+    return std::round(fraction * 1e5) / 1e5 + 0.0;
+}
+
+QPointF ToolContext::place_of(Point fraction) const {
+    return place_of_sides(placement.in_sides(fraction));
+}
+
+Point ToolContext::fraction_at(QPointF point) const {
+    const auto [x, y] = placement.from_fractions().backwards({point.x(), point.y()});
+    return {rounded(std::clamp(x, filters::least_place, filters::most_place)),
+            rounded(std::clamp(y, filters::least_place, filters::most_place))};
+}
+
+QPointF ToolContext::place_of_sides(Point sides) const {
+    const auto [x, y] = placement.from_sides().forwards(sides);
+    return {x, y};
+}
+
+Point ToolContext::sides_at(QPointF point) const {
+    return placement.from_sides().backwards({point.x(), point.y()});
+}
+
+QPolygonF ToolContext::ellipse(Point middle, Point first, Point second) const {
+    constexpr int corners = 96;
+    QPolygonF outline;
+    for (int i = 0; i <= corners; ++i) {
+        const double angle = 2 * std::numbers::pi * i / corners;
+        outline << place_of_sides(middle + first * std::cos(angle) + second * std::sin(angle));
+    }
+    return outline;
+}
+
 std::shared_ptr<CanvasTool> make_canvas_tool(const filters::Filter& filter) {
     using enum filters::Role;
     if (filter.param_with(rectangle) != nullptr) {
         return std::make_shared<RectangleTool>();
+    }
+    if (const filters::Param* const list = filter.param_with(spots)) {
+        return make_heal_tool(list->name, filter.param_with(spot_sources)->name);
     }
     if (const filters::Param* const band = filter.param_with(hue_band)) {
         return make_hue_picker(band->name);

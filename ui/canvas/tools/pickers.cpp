@@ -17,7 +17,7 @@ public:
         : label_(std::move(label)), hint_(std::move(hint)), reach_(reach), choose_(std::move(choose)) {}
 
     [[nodiscard]] Description description() const override {
-        return {.symbol = "pick", .label = label_, .shows_step = true};
+        return {.symbol = "pick", .label = label_, .shows = Shows::step};
     }
 
     [[nodiscard]] Qt::CursorShape cursor_at(const ToolContext& /*context*/, QPointF /*point*/) const override {

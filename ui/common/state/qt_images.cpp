@@ -1,5 +1,6 @@
 #include "ui/common/state/qt_images.hpp"
 
+#include "engine/core/host.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/simd.hpp"
 
@@ -10,15 +11,18 @@ namespace lorikeet::ui {
 QImage to_qimage(const io::Picture& picture, const io::Profile& display) {
     const bool is_ready = picture.profile == display || (picture.profile.is_like_srgb() && display.is_like_srgb());
     const Image pixels = is_ready ? picture.pixels : io::convert_pixels(picture.pixels, picture.profile, display);
-    QImage image(pixels.width(), pixels.height(),
-                 picture.pixels.opaque() ? QImage::Format_RGB32 : QImage::Format_ARGB32);
-    if (image.isNull()) {
-        throw std::bad_alloc();
-    }
-    uchar* const first = image.bits();
+    // Fresh memory for each frame would cost more in page faults than a GPU takes to render it.
+    const Host* const host = Host::current();
+    auto memory = std::make_unique<Image>(pixels.size(), Depth::u8, host != nullptr ? *host->scratch() : *heap());
+    auto* const bytes = memory->row<uchar>(0);
+    const auto stride = qsizetype(memory->stride());
+    QImage image(
+        bytes, pixels.width(), pixels.height(), stride,
+        picture.pixels.opaque() ? QImage::Format_RGB32 : QImage::Format_ARGB32,
+        [](void* held) { delete static_cast<Image*>(held); }, memory.release());
     parallel_rows(pixels.size(), [&](int y) {
         vectorised([from = pixels.row<const std::uint32_t>(y), width = pixels.width(),
-                    to = reinterpret_cast<QRgb*>(first + y * image.bytesPerLine())] {
+                    to = reinterpret_cast<QRgb*>(bytes + y * stride)] {
             for (int x = 0; x < width; ++x) {
                 to[x] = (from[x] & 0xFF00FF00U) | (from[x] & 0xFFU) << 16U | (from[x] >> 16U & 0xFFU);
             }

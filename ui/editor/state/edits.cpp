@@ -19,7 +19,6 @@ QString summary_of(const QStringList& messages) {
 } // namespace
 
 Edits::Edits(QString lock_file) : lock_file_(std::move(lock_file)) {
-    // It is not put off by further changes, so a long drag is saved on the way.
     delay_.setSingleShot(true);
     delay_.setInterval(250);
     connect(&delay_, &QTimer::timeout, this,
@@ -75,7 +74,12 @@ void Edits::change(const fs::path& photo, const std::function<void(Unwritten&)>&
     Unwritten& unwritten = unwritten_[photo];
     how(unwritten);
     ++unwritten.changes;
+    // Writing thousands of strokes would slow the brush, so it waits for a pause, but not for ever.
+    constexpr double longest_wait_ms = 3000;
     if (!delay_.isActive()) {
+        waiting_ = {};
+    }
+    if (waiting_.milliseconds() < longest_wait_ms) {
         delay_.start();
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/stopwatch.hpp"
 #include "engine/recipe/sidecar.hpp"
 #include "ui/common/state/worker.hpp"
 
@@ -60,6 +61,7 @@ private:
     std::mutex writing_;
     std::set<std::string> told_;
     QTimer delay_;
+    Stopwatch waiting_;
     Worker writer_;
 };
 

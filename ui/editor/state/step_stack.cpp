@@ -145,6 +145,14 @@ void StepStack::set_enabled(const std::string& id, bool enabled) {
          [enabled](Recipe& recipe, std::ptrdiff_t at) { recipe[at].enabled = enabled; });
 }
 
+void StepStack::set_mask(const std::string& id, const std::string& mask) {
+    edit(id, tr("Change the Mask of %1"), [&](Recipe& recipe, std::ptrdiff_t at) {
+        recipe[at].set_masking(mask.empty()
+                                   ? recipe::Masking()
+                                   : recipe::Masking{mask, recipe::linked_mask(recipe::masks_of(recipe), mask), true});
+    });
+}
+
 void StepStack::update(Step step, const QString& what) {
     if (const std::optional<std::size_t> index = index_of(step.id)) {
         Recipe recipe = recipe_;
@@ -163,22 +171,36 @@ void StepStack::set(const std::string& id, const Changes& changes) {
     }
 }
 
-void StepStack::adjust(const recipe::Adjustment& adjustment, double value) {
+void StepStack::adjust(const recipe::Adjustment& adjustment, double value, const std::string& mask) {
     Recipe recipe = recipe_;
     try {
-        const std::size_t index = adjustment.set_in(recipe, value);
+        const std::size_t index = adjustment.set_in(recipe, value, mask);
         edited_ = recipe[index].id;
         push(std::move(recipe), tr("Change %1").arg(translated(adjustment.title)),
-             fmt::format("{} {}", gesture_, adjustment.title));
+             fmt::format("{} {} {}", gesture_, adjustment.title, mask));
     } catch (const UsageError& error) {
         Q_EMIT refused(to_qt(error.what()));
     }
 }
 
+void StepStack::set_masks(const recipe::Masks& masks, const std::string& changed, const QString& what) {
+    Recipe recipe = recipe_;
+    recipe::bind_masks(recipe, masks);
+    const auto first = std::ranges::find(recipe, changed, [](const Step& step) { return step.masking().name; });
+    edited_ = first != recipe.end() ? first->id : "";
+    push(std::move(recipe), what, fmt::format("{} {} {}", gesture_, changed, what.toStdString()));
+}
+
+void StepStack::amend(Recipe recipe) {
+    show(photo_, std::move(recipe));
+    Q_EMIT edited_photo(photo_, recipe_);
+}
+
 QString title_of(const Step& step) {
-    return step.attachment() && !step.filter().file_is_optional
-               ? path_text(to_path(step.settings().text("file")).filename())
-               : translated(step.filter().title);
+    const QString title = step.attachment() && !step.filter().file_is_optional
+                              ? path_text(to_path(step.settings().text("file")).filename())
+                              : translated(step.filter().title);
+    return step.masking().name.empty() ? title : title + " · " + to_qt(step.masking().name);
 }
 
 } // namespace lorikeet::ui

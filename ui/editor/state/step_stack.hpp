@@ -35,13 +35,19 @@ public:
     void move(const std::string& id, std::size_t index);
     void reset(const std::string& id);
     void set_enabled(const std::string& id, bool enabled);
+    /// No name is the whole photo.
+    void set_mask(const std::string& id, const std::string& mask);
     /// In place of the step that has its id.
     void update(recipe::Step step, const QString& what);
 
     /// Changes of the same settings undo as one, until the gesture ends. Throws UsageError.
     void set(const std::string& id, const Changes& changes);
     /// The same, with a step that is added if need be.
-    void adjust(const recipe::Adjustment& adjustment, double value);
+    void adjust(const recipe::Adjustment& adjustment, double value, const std::string& mask = {});
+    /// The same, for a change to the mask of this name. `masks` are all that the steps then use. Throws UsageError.
+    void set_masks(const recipe::Masks& masks, const std::string& changed, const QString& what);
+    /// For what follows from the user's changes, and so is nothing to undo.
+    void amend(recipe::Recipe recipe);
     void end_gesture() { ++gesture_; }
 
 Q_SIGNALS:
@@ -66,7 +72,7 @@ private:
     QUndoStack history_;
 };
 
-/// The name of its file, or else its filter's title.
+/// The name of its file, or else its filter's title; and that of its mask.
 QString title_of(const recipe::Step& step);
 
 } // namespace lorikeet::ui

@@ -78,6 +78,13 @@ void fill_view_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Canv
     add_zooms(menu, workspace.preview, canvas);
     menu.addSeparator();
     add_comparisons(menu, workspace.preview);
+    MaskEditor& masks = workspace.masks;
+    QAction* const overlay = add_action(
+        menu, "mask-overlay", QObject::tr("Show the &Mask in Red"),
+        [&] { masks.set_shows_overlay(!masks.shows_overlay()); }, Qt::Key_O);
+    overlay->setCheckable(true);
+    QObject::connect(&masks, &MaskEditor::changed, overlay,
+                     [overlay, &masks] { overlay->setChecked(masks.shows_overlay()); });
     for (QAction* const action : menu.actions()) {
         action->setEnabled(false);
         QObject::connect(&workspace.document, &Document::opened, action, [action] { action->setEnabled(true); });

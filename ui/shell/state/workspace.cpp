@@ -51,6 +51,9 @@ Workspace::Workspace(QString preferences_file, const std::optional<QString>& dev
     connect(&selection_edits, &SelectionEdits::failed, this, &Workspace::failed);
     connect(&shoot_export, &ShootExport::failed, this, &Workspace::failed);
     connect(&auto_adjuster, &AutoAdjuster::failed, this, &Workspace::failed);
+    connect(&masks, &MaskEditor::warned, this, &Workspace::warned);
+    connect(&masks, &MaskEditor::failed, this, &Workspace::failed);
+    connect(&masks.objects(), &ObjectFinder::warned, this, &Workspace::warned);
     connect(&edits, &Edits::warned, this, &Workspace::warned);
     connect(&step_files, &StepFiles::warned, this, &Workspace::warned);
     connect(&document, &Document::warned, this, &Workspace::warned);

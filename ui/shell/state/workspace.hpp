@@ -8,6 +8,7 @@
 #include "ui/editor/state/step_files.hpp"
 #include "ui/library/state/selection_edits.hpp"
 #include "ui/library/state/shoot_export.hpp"
+#include "ui/masks/state/mask_editor.hpp"
 #include "ui/timing/state/bench.hpp"
 
 class QMimeData;
@@ -40,6 +41,7 @@ public:
     AutoAdjuster auto_adjuster{document};
     StepFiles step_files{document.steps()};
     Preview preview{document};
+    MaskEditor masks{document, preview};
     Exporter exporter{document};
     Bench bench{document};
     Classes classes{document};
@@ -47,6 +49,7 @@ public:
 
 Q_SIGNALS:
     void batch_wanted();
+    void masks_wanted();
     void warned(const QString& message);
     void failed(const QString& message);
 

@@ -1,0 +1,204 @@
+#include "engine/render/graph/mask_nodes.hpp"
+
+#include "engine/filters/masks/refine.hpp"
+
+namespace lorikeet::render {
+using filters::MaskInput;
+using filters::Selection;
+using recipe::MaskPart;
+namespace {
+
+constexpr const char* purpose_name = "mask";
+/// What Segment Anything is shown.
+constexpr Size selector_view{1024, 1024};
+/// How far `refine=1` looks, in sides.
+constexpr double widest_refining = 0.02;
+
+/// Weights that go by the position alone start from this, so that they wait for no step and change with none.
+const NodePtr& one_pixel() {
+    static const NodePtr node = [] {
+        Image pixel({1, 1}, Depth::u8);
+        filters::clear_canvas(pixel);
+        pixel.set_opaque(true);
+        return source_node(io::Picture{pixel});
+    }();
+    return node;
+}
+
+Purpose with(Purpose purpose, Hash more) {
+    purpose.settings = hash_of(purpose.settings, more);
+    return purpose;
+}
+
+NodePtr on_blank(const View& view, filters::Operations operations, const Purpose& purpose) {
+    operations.insert(operations.begin(), filters::blank(view.picture->format.size));
+    return apply(one_pixel(), std::move(operations), with(purpose, hash_of(view.placement)));
+}
+
+MaskMaker from_grid(const filters::WeightGrid& grid, const Purpose& purpose) {
+    return [grid, own = with(purpose, hash_of(bytes_in(*grid.values)))](const View& view) {
+        return on_blank(view, {filters::grid_weights(grid, view.placement)}, own);
+    };
+}
+
+MaskMaker nothing(const Purpose& purpose) {
+    return from_grid({filters::make_table({0}), {1, 1}}, purpose);
+}
+
+MaskMaker from_settings(const MaskPart& part, const Purpose& purpose) {
+    return [&part, purpose](const View& view) {
+        filters::Operations operations = part.kind().build({{{part.settings()}, view.placement}});
+        return part.kind().input == MaskInput::picture ? apply(view.picture, std::move(operations), purpose)
+                                                       : on_blank(view, std::move(operations), purpose);
+    };
+}
+
+MaskMaker from_strokes(const MaskPart& part, const Purpose& purpose) {
+    return [&part, purpose](const View& view) {
+        return apply(painting_node({part.strokes, view.placement}, view.picture->format.size, purpose),
+                     {filters::painted_weights()}, purpose);
+    };
+}
+
+MaskMaker from_image(const MaskPart& part, const Purpose& purpose) {
+    const Image& pixels = dynamic_cast<const filters::MaskImage&>(*part.step.attachment()).picture.pixels;
+    const std::string& channel = part.settings().text("channel");
+    const bool of_alpha = channel == "alpha" || (channel == "auto" && !pixels.opaque());
+    return [=](const View& view) {
+        Node weights = *apply(source_node(io::Picture{pixels}),
+                              filters::file_weights(pixels.size(), of_alpha, view.placement), purpose);
+        weights.is_worth_caching = weights.format.size != pixels.size();
+        return apply(std::make_shared<const Node>(weights),
+                     {filters::placed_weights(weights.format.size, view.picture->format.size, view.placement)},
+                     with(purpose, hash_of(view.placement)));
+    };
+}
+
+MaskMaker from_network(const MaskPart& part, const Purpose& purpose, const MaskContext& context) {
+    const nn::PictureJob job = part.kind().network(part.settings(), part.step.attachment().get());
+    // Settings that only say what becomes of the network's answer do not ask it again.
+    recipe::Step asked = part.step;
+    asked.set({{"combine", "add"}, {"invert", false}, {"refine", 0.0}, {"class", filters::automatic}});
+    const NodePtr view = squeezed_for_network(context.source, job.view_size(context.source->format.size), context.step);
+    const Measurement seen = context.measure(statistics_node(view, {job}, purpose_of(asked, context.step, {})));
+    return seen ? from_grid(filters::WeightGrid::of(job, *seen, part.settings().integer("class")), purpose) : nullptr;
+}
+
+MaskMaker from_object(const MaskPart& part, const Purpose& purpose, const MaskContext& context) {
+    if (!filters::Prompts::of(part.settings()).select_something()) {
+        return nothing(purpose);
+    }
+    const filters::SelectionPtr selection = selection_of(part, context);
+    return selection ? from_grid(selection->weights(), purpose) : nullptr;
+}
+
+MaskMaker weights_of(const MaskPart& part, const Purpose& purpose, const MaskContext& context) {
+    switch (part.kind().input) {
+    case MaskInput::strokes:
+        return part.strokes.empty() ? nothing(purpose) : from_strokes(part, purpose);
+    case MaskInput::image:
+        return from_image(part, purpose);
+    case MaskInput::network:
+        return from_network(part, purpose, context);
+    case MaskInput::object:
+        return from_object(part, purpose, context);
+    case MaskInput::other_mask:
+        return compile_mask(*part.other, context);
+    case MaskInput::position:
+    case MaskInput::picture:
+        break;
+    }
+    return from_settings(part, purpose);
+}
+
+MaskMaker refined(const MaskMaker& rough, double amount, const Purpose& purpose, const MaskContext& context) {
+    const View sample = context.sample();
+    const NodePtr weights = rough(sample);
+    const double reach = amount * widest_refining / sample.placement.pixel();
+    const Measurement fit = context.measure(statistics_node(
+        pixel_node(sample.picture, weights, filters::weights_as_alpha(), purpose),
+        {[reach](const Image& seen) { return filters::fit_edges(seen, reach); }}, with(purpose, weights->hash)));
+    if (!fit) {
+        return nullptr;
+    }
+    return [table = filters::TableData(fit, &fit->floats()),
+            own = with(purpose, hash_of(bytes_in(fit->floats())))](const View& view) {
+        return apply(view.picture, {filters::refined_weights(table, view.picture->format.size)}, own);
+    };
+}
+
+/// `so_far` is null for the first part. A mask that starts by taking away starts from everything.
+NodePtr joined(const NodePtr& so_far, NodePtr weights, const MaskPart& part, int step) {
+    const auto scale = [&](double gain, double offset) {
+        weights = apply(weights, {filters::scaled_weights(gain, offset)}, {purpose_name, step, hash_of(gain, offset)});
+    };
+    const double mix = part.step.mix();
+    if (part.settings().flag("invert")) {
+        scale(-mix, mix);
+    } else if (mix != 1) {
+        scale(mix, 0);
+    }
+    const std::string& word = part.settings().text("combine");
+    using enum filters::Combine;
+    const filters::Combine how = word == "add" ? add : word == "subtract" ? subtract : intersect;
+    if (so_far) {
+        return pixel_node(weights, so_far, filters::combined_weights(how), {purpose_name, step, hash_of(how)});
+    }
+    if (how == subtract) {
+        scale(-1, 1);
+    }
+    return weights;
+}
+
+} // namespace
+
+MaskMaker compile_mask(const recipe::Mask& mask, const MaskContext& context) {
+    if (mask.parts.empty()) {
+        return nothing({purpose_name, context.step});
+    }
+    std::vector<MaskMaker> makers;
+    for (const MaskPart& part : mask.parts) {
+        Purpose purpose = purpose_of(part.step, context.step, {});
+        purpose.name = purpose_name;
+        MaskMaker maker = weights_of(part, purpose, context);
+        if (const double amount = part.settings().number("refine"); maker && amount > 0) {
+            maker = refined(maker, amount, purpose, context);
+        }
+        if (!maker) {
+            return nullptr;
+        }
+        makers.push_back(std::move(maker));
+    }
+    return [&mask, makers, step = context.step](const View& view) {
+        NodePtr so_far;
+        for (std::size_t i = 0; i < makers.size(); ++i) {
+            so_far = joined(so_far, makers[i](view), mask.parts[i], step);
+        }
+        return so_far;
+    };
+}
+
+filters::SelectionPtr selection_of(const MaskPart& part, const MaskContext& context) {
+    if (part.selection && context.is_reduced) {
+        return part.selection;
+    }
+    const Purpose purpose{purpose_name, context.step};
+    const NodePtr reduced =
+        apply(context.source,
+              filters::resize(context.source->format.size, Selection::likeness_size, filters::Interpolation::linear),
+              purpose);
+    const Measurement lumas =
+        context.measure(statistics_node(reduced, {Selection::lumas_of}, with(purpose, context.source->hash)));
+    if (part.selection && lumas && part.selection->is_of_photo(lumas->floats())) {
+        return part.selection;
+    }
+    const auto prompts = filters::Prompts::of(part.settings());
+    const Measurement logits =
+        context.measure(statistics_node(squeezed_for_network(context.source, selector_view, context.step), {prompts},
+                                        with(purpose, hash_of(prompts.text()))));
+    return logits && lumas
+               ? std::make_shared<const Selection>(Selection::of(prompts, logits->floats(), lumas->floats()))
+               : nullptr;
+}
+
+} // namespace lorikeet::render
