@@ -25,7 +25,7 @@ TEST(Step, RefusesMistakesAndNamesTheNearestChoice) {
         {"hue:mix=1,mix=0", "given twice"},
         {"hue:degrees=\"1", "not closed"},
         {"hue:file=a", "no setting 'file'"},
-        {"hue:mask=a", "no setting 'mask'"},
+        {"crop:mask=a", "keeps the size"},
         {"", "there is no filter"},
     };
     for (const auto& entry : messages) {

@@ -75,7 +75,7 @@ void Edits::change(const fs::path& photo, const std::function<void(Unwritten&)>&
     how(unwritten);
     ++unwritten.changes;
     // Writing thousands of strokes would slow the brush, so it waits for a pause, but not for ever.
-    constexpr double longest_wait_ms = 3000;
+    constexpr double longest_wait_ms = 400;
     if (!delay_.isActive()) {
         waiting_ = {};
     }
