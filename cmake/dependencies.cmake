@@ -17,6 +17,7 @@ pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
 # Without this, libvips may define Rect and other everyday words as macros.
 target_compile_definitions(PkgConfig::vips INTERFACE VIPS_DISABLE_COMPAT)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
+pkg_check_modules(lensfun REQUIRED IMPORTED_TARGET lensfun)
 pkg_check_modules(raw REQUIRED IMPORTED_TARGET libraw_r)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)

@@ -27,11 +27,12 @@ endif()
 lorikeet_embed(lorikeet_gpu shaders ${PROJECT_SOURCE_DIR}/shaders *)
 
 lorikeet_layer(io PUBLIC lorikeet_gpu
-    PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::codecs PkgConfig::xml PkgConfig::raw ZLIB::ZLIB)
+    PRIVATE PkgConfig::vips PkgConfig::lcms PkgConfig::codecs PkgConfig::xml PkgConfig::raw ZLIB::ZLIB OpenCV::imgproc)
 
 lorikeet_layer(nn PUBLIC lorikeet_gpu PRIVATE OpenCV::imgproc PkgConfig::openblas ONNX::onnx_proto)
 
-lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_nn PRIVATE OpenCV::imgproc nlohmann_json::nlohmann_json)
+lorikeet_layer(filters PUBLIC lorikeet_io lorikeet_nn
+    PRIVATE OpenCV::imgproc PkgConfig::lensfun nlohmann_json::nlohmann_json)
 target_include_directories(lorikeet_filters PUBLIC ${PROJECT_SOURCE_DIR}/shaders)
 lorikeet_embed(lorikeet_filters models ${PROJECT_SOURCE_DIR}/assets/models *.onnx)
 

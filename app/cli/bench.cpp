@@ -5,17 +5,21 @@
 #include "engine/core/size_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
+#include "engine/recipe/development.hpp"
 
 #include <fmt/format.h>
 
 namespace lorikeet::cli {
 namespace {
 
-io::Picture picture_to_time(const BenchArguments& arguments, std::optional<Size> size) {
+io::Picture picture_to_time(const BenchArguments& arguments, std::optional<Size> size,
+                            std::span<const recipe::Recipe> recipes) {
     if (!arguments.image) {
         return {bench::test_pattern(size.value_or(Size{6000, 4000}))};
     }
-    io::Picture picture = io::load_photo(to_path(*arguments.image)).picture;
+    // A suite has steps that do not develop.
+    const io::RawReading raw = recipes.size() == 1 ? recipe::raw_reading_for(recipes.front()) : io::RawReading::plain;
+    io::Picture picture = io::open_photo(to_path(*arguments.image), max_side, raw).decode(*heap(), {}).picture;
     if (size) {
         picture.pixels = bench::repeated(picture.pixels, *size);
     }
@@ -98,7 +102,7 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     if (models) {
         return run_model_suite(engine, *models, wanted_size, options, common);
     }
-    const io::Picture picture = picture_to_time(arguments, wanted_size);
+    const io::Picture picture = picture_to_time(arguments, wanted_size, recipes);
     const Size size = picture.pixels.size();
     bench::Report report = bench::Report::of(engine, options);
     report.size = size;

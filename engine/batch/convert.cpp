@@ -22,6 +22,7 @@ public:
         const io::UnreadPhoto* const photo = unread();
         size_ = photo != nullptr ? photo->size : on_cpu().picture.rows->size();
         depth_ = photo != nullptr ? photo->depth : on_cpu().picture.rows->depth();
+        is_raw_ = photo != nullptr ? photo->is_raw : on_cpu().picture.sensor != nullptr;
         result_size_ = check_result(how_.recipe, size_, how_.options.format, name);
         request_.depth = io::stored_depth(how_.options.format, depth_);
         request_.stop = how_.options.stop;
@@ -38,7 +39,7 @@ public:
         }
         const Warnings lost = encoded ? write(*encoded) : through_host();
         add_new(done_.warnings, failures);
-        if (request_.depth != depth_) {
+        if (request_.depth != depth_ && !is_raw_) {
             add_new(done_.warnings,
                     {fmt::format("its depth was reduced to what {} holds", io::info(how_.options.format).name)});
         }
@@ -182,6 +183,8 @@ private:
     const std::filesystem::path& name_;
     Size size_;
     Depth depth_ = Depth::u8;
+    /// Nobody expects a finished photo to keep the depth of RAW data.
+    bool is_raw_ = false;
     Size result_size_;
     Converted done_;
 };

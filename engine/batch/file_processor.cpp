@@ -2,6 +2,7 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/recipe/development.hpp"
 #include "engine/recipe/masks/mask_view.hpp"
 #include "engine/render/strips.hpp"
 
@@ -93,6 +94,9 @@ recipe::Edit FileProcessor::edit_of(const std::filesystem::path& photo) const {
     if (!edit.problem.empty()) {
         throw FileError(photo, "its edit cannot be used: " + edit.problem);
     }
+    if (options_.develops_unedited && edit.steps.empty()) {
+        edit.steps = recipe::with_development({});
+    }
     // Where two masks have one name, the steps that all files get mean theirs.
     recipe::Masks masks = options_.masks;
     for (const recipe::Masks& more : {recipe::masks_of(options_.recipe), recipe::masks_of(edit.steps)}) {
@@ -139,15 +143,16 @@ void FileProcessor::convert(BatchResult& result, std::size_t files, const std::s
     if (!options_.sorter) {
         claim_output();
     }
-    io::UnreadPhoto unread = io::open_photo(result.input);
     const recipe::Edit edit = edit_of(result.input);
+    io::UnreadPhoto unread = io::open_photo(result.input, max_side, recipe::raw_reading_for(edit.steps));
     const Size size = check_result(edit.steps, unread.size, result.format, result.output);
-    const render::Demand demand = render::demand_of(edit.steps, unread.size, unread.depth);
+    const render::Demand demand = render::demand_of(edit.steps, unread.size, unread.depth, unread.is_raw);
     // Streaming needs far less than both ends twice, but whether it is possible shows only later, and some codecs hold
     // a picture of their own.
     const std::size_t ends = Image::bytes_needed(unread.size, unread.depth) + Image::bytes_needed(size, unread.depth);
     const Budget::Share share(budget_, 2 * ends + demand.memory, stop);
     const InHand counted(in_hand_);
+    const bool is_developed = unread.is_raw && recipe::development_of(edit.steps) != nullptr;
     const Load load = load_of(unread, result, size, demand);
     const Dispatcher::Assignment assigned = dispatcher_.assign(load, files);
     render::Engine& engine = assigned.engine();
@@ -163,7 +168,8 @@ void FileProcessor::convert(BatchResult& result, std::size_t files, const std::s
         source = std::exchange(unread, {});
     }
     // Other files keep the other threads busy, unless they wait for this one's turn at the engine.
-    const bool shares_threads = engine.choice().backend == render::Backend::cpu && render::works_in_strips(edit.steps);
+    const bool shares_threads =
+        engine.choice().backend == render::Backend::cpu && render::works_in_strips(edit.steps) && !is_developed;
     const render::Request request{.allocator = pool_,
                                   .threads = shares_threads ? std::optional(std::max(thread_count() / in_hand_, 1))
                                                             : std::nullopt};

@@ -32,6 +32,8 @@ struct BatchOptions {
     std::optional<std::size_t> memory;
     /// If given, each photo first gets its own steps from there, and its marks reach the output.
     std::optional<recipe::Sidecars> edits;
+    /// Whether a RAW photo that has no steps of its own is developed, as the window shows it.
+    bool develops_unedited = false;
     /// Names each output and checks all that can be without decoding, but writes nothing.
     bool is_dry_run = false;
 };

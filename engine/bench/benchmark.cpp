@@ -3,6 +3,7 @@
 #include "engine/bench/compare.hpp"
 #include "engine/bench/repetition.hpp"
 #include "engine/core/text.hpp"
+#include "engine/recipe/development.hpp"
 
 #include <numeric>
 
@@ -67,7 +68,7 @@ public:
 
     io::Picture on_gpu(Timing& timing) {
         const std::shared_ptr<Allocator> pool = engine_.host_pool();
-        const io::Picture pooled{clone(picture_.pixels, *pool), picture_.profile};
+        const io::Picture pooled{clone(picture_.pixels, *pool), picture_.profile, picture_.sensor, picture_.optics};
         const render::Request overlapped = options_.request(render::Backend::gpu, pool);
         const double first_ms = run(pooled, overlapped).wall_ms;
         wake_up(engine_.scheduler().adapter(), [&] { run(pooled, overlapped); });
@@ -153,7 +154,8 @@ render::Request BenchmarkOptions::request(render::Backend backend, std::shared_p
 Timing measure(render::Engine& engine, const io::Picture& picture, const recipe::Recipe& recipe,
                const BenchmarkOptions& options) {
     Timing timing{.name = name_of(recipe)};
-    Measurement measurement(engine, picture, recipe, options);
+    const io::Picture source = recipe::source_for(recipe, picture);
+    Measurement measurement(engine, source, recipe, options);
     const bool has_gpu = engine.choice().adapter.has_value();
     io::Picture from_cpu;
     try {

@@ -83,7 +83,7 @@ Race record_race(render::Engine& engine, const io::Picture& picture, const recip
                  Size picture_size, const BenchmarkOptions& options) {
     const gpu::Adapter& adapter = engine.scheduler().adapter();
     const std::shared_ptr<Allocator> pool = engine.host_pool();
-    const io::Picture pooled{clone(picture.pixels, *pool), picture.profile};
+    const io::Picture pooled{clone(picture.pixels, *pool), picture.profile, picture.sensor, picture.optics};
     const render::Request on_cpu = options.request(render::Backend::cpu, make_pool(heap(), SIZE_MAX));
     const render::Request on_gpu = options.request(render::Backend::gpu, pool);
     const auto frame = [&](const render::Request& request, std::size_t index) {

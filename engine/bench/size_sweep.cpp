@@ -2,6 +2,7 @@
 
 #include "engine/bench/workloads.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/recipe/development.hpp"
 
 #include <fmt/format.h>
 
@@ -21,6 +22,7 @@ bool fits(const recipe::Recipe& recipe, Size size) {
 
 bool sweep_sizes(render::Engine& engine, const io::Picture& picture, const recipe::Recipe& recipe,
                  BenchmarkOptions options, double total_ms, const std::function<void(const SizedTiming&)>& report) {
+    const io::Picture source = recipe::source_for(recipe, picture);
     options.unpooled = false;
     options.budget_ms = std::min(options.budget_ms, total_ms / 200);
     const Stopwatch watch;
@@ -33,7 +35,8 @@ bool sweep_sizes(render::Engine& engine, const io::Picture& picture, const recip
         if (watch.milliseconds() + ms_a_megapixel * megapixels > total_ms) {
             return false;
         }
-        Timing timing = measure(engine, {repeated(picture.pixels, size), picture.profile}, recipe, options);
+        Timing timing = measure(engine, {repeated(source.pixels, size), source.profile, source.sensor, source.optics},
+                                recipe, options);
         // The fewest runs that measure() makes on each side, warm-ups included.
         ms_a_megapixel = (4 * timing.cpu_ms.value_or(0) + 9 * timing.end_to_end_ms.value_or(0)) / megapixels;
         timing.name = fmt::format("{} MP ({}x{})", megapixels, size.width, size.height);

@@ -49,7 +49,7 @@ recipe::Recipe color_chain() {
 std::vector<recipe::Recipe> filter_suite() {
     std::vector<recipe::Recipe> suite;
     for (const filters::Filter& filter : filters::registry()) {
-        if ((filter.load == nullptr || filter.file_is_optional) && filter.network == nullptr) {
+        if ((filter.load == nullptr || filter.file_is_optional) && filter.network == nullptr && !filter.develops) {
             suite.push_back({recipe::example_step(filter)});
         }
     }

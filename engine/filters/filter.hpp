@@ -44,15 +44,25 @@ struct Context : PlacedSettings {
     double scale = 1;
     Size full_size;
     bool opaque = true;
+    /// Whether the picture is a mask that is being shown, which is to be moved as the photo is but not brightened.
+    bool is_mask = false;
     io::Profile profile;
     /// What Filter::measure returned.
     TableData statistics;
     std::shared_ptr<const Attachment> attachment;
+    /// For a filter that develops.
+    const io::Sensor* sensor = nullptr;
 
     template <class Kind>
     [[nodiscard]] const Kind& attached() const {
         return dynamic_cast<const Kind&>(*attachment);
     }
+};
+
+/// What the user should know of how a step suits a photo. It may be empty.
+struct Remark {
+    std::string text;
+    bool is_warning = false;
 };
 
 enum class Category : std::uint8_t { tone, color, detail, effect, geometry, mask };
@@ -74,6 +84,9 @@ struct Filter {
     Size (*output_size)(const Settings&, Size input) = nullptr;
     /// Where the input's points go, in full-size pixels. Without it, the input is stretched over the output.
     PointMap (*point_map)(const Settings&, Size input, Size output) = nullptr;
+    /// The same for a filter that keeps the size, but bends the picture within it.
+    Bend (*bend)(const PlacedSettings&, Size) = nullptr;
+    Remark (*remark)(const PlacedSettings&) = nullptr;
     io::Profile (*output_profile)(const Settings&, const Attachment*) = nullptr;
     /// Reads `file`. Throws FileError.
     std::shared_ptr<const Attachment> (*load)(const std::filesystem::path&) = nullptr;
@@ -85,6 +98,11 @@ struct Filter {
     std::optional<Operations> (*sample)(const Settings&, Size input) = nullptr;
     /// Whether the sample is the whole input instead.
     bool measures_every_pixel = false;
+    /// Whether it turns RAW data into a photo. It then comes first wherever it stands, and `build` is given camera
+    /// colours and the survey of their highlights. It takes no `mix` and no mask.
+    bool develops = false;
+    /// If only some of its settings run a network: as typed, those that run none, for a first view.
+    std::string_view without_network;
     /// Rounding may put a pixel that sits on a threshold on either side, so back ends may differ on a few.
     bool has_threshold = false;
     /// In place of `build`, for a filter that is a network. It declares its own `mix`. Throws a UsageError if the

@@ -29,9 +29,14 @@ enum class Role : std::uint8_t {
     /// In kelvins. The filter's `tint` setting goes with it; see ops/white_point.hpp.
     temperature,
     tint,
+    /// The same for RAW data, where it may be automatic; see raw/camera_color.hpp.
+    camera_temperature,
     /// Lists of spots, and of where their texture comes from; see healing/patch.hpp.
     spots,
     spot_sources,
+    /// In degrees. The filter's `tilt_across` and `turn` go with it; see warps/viewpoint.hpp.
+    tilt_up,
+    tilt_across,
     /// Of a mask: a place on the photo, or a list of them, which is set on the canvas.
     place,
 };

@@ -9,6 +9,7 @@ namespace lorikeet::filters {
 // Each is defined in the file of its name under library/.
 // clang-format off
 #define LORIKEET_FILTERS(entry) \
+    entry(develop) \
     entry(exposure) \
     entry(contrast) \
     entry(tone) \
@@ -49,6 +50,8 @@ namespace lorikeet::filters {
     entry(model) \
     entry(resize) \
     entry(upscale) \
+    entry(lens) \
+    entry(perspective) \
     entry(crop) \
     entry(rotate) \
     entry(flip)

@@ -20,7 +20,8 @@ struct EmbeddedThumbnail {
     Size full_size;
 };
 
-/// The one in its EXIF, which takes a hundredth of the time to decode. An editor may have left it out of date.
+/// The one in its EXIF, or the JPEG in a RAW file, which takes a hundredth of the time to decode. An editor may have
+/// left it out of date.
 std::optional<EmbeddedThumbnail> embedded_thumbnail(const std::filesystem::path& file);
 
 } // namespace lorikeet::io

@@ -1,8 +1,11 @@
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/text.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/io/conditioning.hpp"
 #include "engine/io/glance.hpp"
 #include "engine/io/jpeg/decode.hpp"
+#include "engine/io/metadata/tiff_tags.hpp"
+#include "engine/io/optics.hpp"
 #include "engine/io/readers/readers.hpp"
 #include "engine/io/upload.hpp"
 
@@ -71,8 +74,23 @@ void start(Decoder& decoder, const std::stop_token& stop) {
     check_size(decoder.header.size.width, decoder.header.size.height);
 }
 
+std::shared_ptr<const Optics> optics_of(const Exif& exif) {
+    const auto number = [&](tiff::Tag id) {
+        const std::vector<double> values = exif.photo.numbers(id);
+        return !values.empty() && values.front() > 0 && values.front() < 1e5 ? values.front() : 0;
+    };
+    const auto text = [](const tiff::Directory& directory, tiff::Tag id) {
+        return as_utf8(std::string(trimmed(directory.text(id).substr(0, 200))));
+    };
+    return std::make_shared<const Optics>(Optics{text(exif.image, tag::make), text(exif.image, tag::model),
+                                                 text(exif.photo, tag::lens_model), number(tag::focal_length),
+                                                 number(tag::f_number)});
+}
+
 Photo photo_of(Image pixels, Header& header, const fs::path& path) {
     Photo photo = condition(std::move(pixels), header);
+    photo.picture.sensor = header.sensor;
+    photo.picture.optics = optics_of(header.metadata.exif);
     if (!path.empty()) {
         header.metadata.add_sidecar_of(path, photo.warnings);
     }
@@ -123,7 +141,7 @@ struct OpenFile {
             const Stopwatch watch;
             start(*decoder, stop);
             Header& header = decoder->header;
-            const bool streams = header.orientation == 1 && needs_no_conditioning(header);
+            const bool streams = header.orientation == 1 && !header.sensor && needs_no_conditioning(header);
             const Photo photo = photo_of(
                 streams ? Image({1, 1}, header.depth) : read_upright(*decoder, *allocator, stop), header, path);
             if (!streams) {
@@ -138,10 +156,11 @@ struct OpenFile {
                                             [&] { read_rows(*file.decoder, top, strip, stop); });
                                      *decoding_ms += reading.milliseconds();
                                  }};
-            return {{std::make_shared<RowWindow>(rows, allocator), photo.picture.profile},
-                    photo.origin,
-                    [decoder = decoder] { return decoder->header.warnings; },
-                    decoding_ms};
+            return {
+                {std::make_shared<RowWindow>(rows, allocator), photo.picture.profile, nullptr, photo.picture.optics},
+                photo.origin,
+                [decoder = decoder] { return decoder->header.warnings; },
+                decoding_ms};
         });
     }
 
@@ -181,7 +200,8 @@ UnreadPhoto open_with(const Reader& reader, const Input& input, const fs::path& 
                 header.metadata.exif.time_taken(),
                 std::bind_front(&OpenFile::decode, file),
                 std::bind_front(&OpenFile::stream, file),
-                file.on_gpu()};
+                file.on_gpu(),
+                reader.format == "RAW"};
     });
 }
 
@@ -189,14 +209,14 @@ Input input_at(const fs::path& file, int least_side = max_side) {
     return {std::make_shared<const platform::File>(open_input(file)), file, least_side};
 }
 
-/// Empty if the file cannot be read.
-Header header_of(const fs::path& file) {
+/// Null if the file cannot be read.
+std::unique_ptr<Decoder> decoder_of(const fs::path& file) {
     try {
         const Input input = input_at(file);
         const Reader* const reader = find_reader(input);
-        return reader != nullptr && reader->is_available() ? std::move(reader->open(input)->header) : Header();
+        return reader != nullptr && reader->is_available() ? reader->open(input) : nullptr;
     } catch (const std::runtime_error&) {
-        return {};
+        return nullptr;
     }
 }
 
@@ -213,21 +233,25 @@ StreamedPhoto StreamedPhoto::of(const Photo& whole, double decoding_ms) {
 }
 
 Glance glance_at(const fs::path& file) {
-    Metadata metadata = header_of(file).metadata;
+    const std::unique_ptr<Decoder> decoder = decoder_of(file);
+    Metadata metadata = decoder ? std::move(decoder->header.metadata) : Metadata();
     Warnings unheard;
     metadata.add_sidecar_of(file, unheard);
     return {metadata.marks(), metadata.exif.time_taken()};
 }
 
 std::optional<EmbeddedThumbnail> embedded_thumbnail(const fs::path& file) try {
-    const Header photo = header_of(file);
-    if (photo.metadata.exif.thumbnail.empty() || Rect::of(photo.size).empty()) {
+    const std::unique_ptr<Decoder> whole = decoder_of(file);
+    const std::string preview = whole ? whole->preview() : "";
+    if (preview.empty() || Rect::of(whole->header.size).empty()) {
         return std::nullopt;
     }
+    const Header& photo = whole->header;
     const auto bytes = std::make_shared<const platform::File>(platform::File::temporary());
-    bytes->write(photo.metadata.exif.thumbnail);
-    const std::shared_ptr<Decoder> decoder = open_jpeg({bytes});
-    if (constexpr std::int64_t most_pixels = 1'000'000; decoder->header.size.area() > most_pixels) {
+    bytes->write(preview);
+    constexpr int least_side = 240; // A RAW file's may be as large as the photo.
+    const std::shared_ptr<Decoder> decoder = open_jpeg({.file = bytes, .least_side = least_side});
+    if (constexpr std::int64_t most_pixels = 2'000'000; decoder->header.size.area() > most_pixels) {
         return std::nullopt;
     }
     decoder->header.orientation = photo.orientation;
@@ -259,8 +283,9 @@ std::optional<Format> format_by_content(const fs::path& file) {
     return reader != nullptr ? writable_format(*reader) : std::nullopt;
 }
 
-UnreadPhoto open_photo(const fs::path& file, int least_side) {
-    const Input input = input_at(file, least_side);
+UnreadPhoto open_photo(const fs::path& file, int least_side, RawReading raw) {
+    Input input = input_at(file, least_side);
+    input.wants_sensor = raw == RawReading::sensor;
     const Reader* const reader = find_reader(input);
     if (reader == nullptr) {
         throw FileError(file, not_an_image);

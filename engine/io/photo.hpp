@@ -44,12 +44,14 @@ struct Photo {
 struct StreamedPicture {
     std::shared_ptr<RowWindow> rows;
     Profile profile;
+    std::shared_ptr<const Sensor> sensor;
+    std::shared_ptr<const Optics> optics;
 
     static StreamedPicture of(const Picture& whole) {
-        return {std::make_shared<RowWindow>(whole.pixels), whole.profile};
+        return {std::make_shared<RowWindow>(whole.pixels), whole.profile, whole.sensor, whole.optics};
     }
     /// Only before any rows have been let go.
-    [[nodiscard]] Picture whole() const { return {rows->reach_all().pixels, profile}; }
+    [[nodiscard]] Picture whole() const { return {rows->reach_all().pixels, profile, sensor, optics}; }
 };
 
 /// A photo that is decoded as its rows are asked for, which may throw FileError or Cancelled.
@@ -86,11 +88,17 @@ struct UnreadPhoto {
     std::function<StreamedPhoto(const std::shared_ptr<Allocator>&, const std::stop_token&)> stream;
     /// It may be tried before either of those.
     std::optional<GpuDecoding> on_gpu;
+    bool is_raw = false;
 };
+
+/// What a RAW file is decoded to: LibRaw's plain development, or the sensor's own samples where they can be developed
+/// here.
+enum class RawReading : std::uint8_t { plain, sensor };
 
 /// Knows an image by its content. A JPEG is decoded at a fraction of its size, if `least_side` allows that. Throws
 /// FileError, also for a size past the limit.
-UnreadPhoto open_photo(const std::filesystem::path& file, int least_side = max_side);
+UnreadPhoto open_photo(const std::filesystem::path& file, int least_side = max_side,
+                       RawReading raw = RawReading::plain);
 
 /// Opens and decodes it, upright and at its own depth.
 Photo load_photo(const std::filesystem::path& file, Allocator& allocator = *heap());

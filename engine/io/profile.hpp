@@ -65,10 +65,17 @@ std::string grey_icc_of(const ColorTag& tag);
 /// What a profile's own cicp tag names, which is the only way for it to say HDR.
 std::optional<ColorTag> cicp_of(std::string_view icc);
 
+struct Optics;
+struct Sensor;
+
 /// Pixels, and what their numbers mean.
 struct Picture {
     Image pixels;
     Profile profile;
+    /// Null unless it is a RAW photo that has yet to be developed.
+    std::shared_ptr<const Sensor> sensor;
+    /// Null for a picture that no camera took.
+    std::shared_ptr<const Optics> optics;
 };
 
 // All conversions are relative colorimetric.

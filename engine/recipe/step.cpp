@@ -25,7 +25,7 @@ void about(const filters::Filter& filter, Action action) {
 }
 
 bool has_plain_mix(const filters::Filter& filter) {
-    return filter.output_size == nullptr && filter.network == nullptr;
+    return filter.output_size == nullptr && filter.network == nullptr && !filter.develops;
 }
 
 } // namespace
@@ -94,15 +94,24 @@ void Step::set_typed(std::map<std::string, std::string> typed) {
     set_masking(std::move(masking));
 }
 
+bool Step::may_run_network() const {
+    const auto differs = [this](const auto& quick) {
+        return filters::to_text(settings_.at(quick.first)) != quick.second;
+    };
+    return enabled &&
+           (filter_->network != nullptr || std::ranges::any_of(split_settings(filter_->without_network), differs));
+}
+
 bool Step::takes_mask() const {
     const std::optional<nn::PictureJob> job = network();
-    return filter_->output_size == nullptr && filter_->category != filters::Category::mask &&
+    return settings_.all().contains("mix") && filter_->category != filters::Category::mask &&
            (!job || job->scale() == 1);
 }
 
 void Step::set_masking(Masking masking) {
     if (!masking.name.empty() && !takes_mask()) {
-        throw UsageError(fmt::format("{}: only a step that keeps the size takes a mask", filter_->name));
+        throw UsageError(
+            fmt::format("{}: only a step that keeps the size, and is no development, takes a mask", filter_->name));
     }
     if (masking.name.empty() && masking.is_grouped) {
         throw UsageError(fmt::format("{}: only steps that have a mask can be grouped", filter_->name));
@@ -182,7 +191,7 @@ std::optional<nn::PictureJob> Step::network() const {
 }
 
 double Step::mix() const {
-    return filter_->output_size == nullptr ? settings_.number("mix") : 1;
+    return settings_.all().contains("mix") ? settings_.number("mix") : 1;
 }
 
 bool Step::is_neutral() const {

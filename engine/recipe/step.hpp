@@ -60,6 +60,9 @@ public:
     /// Nothing unless the step is a network.
     [[nodiscard]] std::optional<nn::PictureJob> network() const;
 
+    /// Also true of a development by a network.
+    [[nodiscard]] bool may_run_network() const;
+
     /// Whether it keeps the size, and so can have a mask.
     [[nodiscard]] bool takes_mask() const;
     [[nodiscard]] const Masking& masking() const { return masking_; }

@@ -1,5 +1,6 @@
 #include "engine/render/demand.hpp"
 
+#include "engine/io/sensor.hpp"
 #include "engine/nn/picture/tile_grid.hpp"
 #include "engine/render/cpu/backend.hpp"
 #include "engine/render/graph/compile.hpp"
@@ -7,7 +8,7 @@
 
 namespace lorikeet::render {
 
-Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth) {
+Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth, bool is_raw) {
     std::map<Hash, std::size_t> on_host;
     const auto keep = [&](const Node& node) {
         on_host[node.hash] =
@@ -27,7 +28,12 @@ Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth) {
         const std::vector<float> numbers = function != nullptr ? (*function)(black) : std::vector<float>(1);
         return std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({1, 1, 1, std::ssize(numbers)}, numbers));
     };
-    const Graph graph = compile(source_node(Format{source, depth}), recipe, {}, pretend).value_or(Graph());
+    const Graph graph =
+        compile(source_node(Format{source, depth}, {.sensor = is_raw ? std::make_shared<const io::Sensor>(
+                                                                           io::Sensor{io::Sensor::Layout::bayer})
+                                                                     : nullptr}),
+                recipe, {}, pretend)
+            .value_or(Graph());
     const Rect whole = Rect::of(graph.output->format.size);
     const Plan plan = make_plan(graph.output);
     // A network's arithmetic is dense, and so goes about five times as fast as a filter's.

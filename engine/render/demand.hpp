@@ -14,6 +14,6 @@ struct Demand {
     bool needs_vulkan = false;
 };
 
-Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth);
+Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth, bool is_raw = false);
 
 } // namespace lorikeet::render

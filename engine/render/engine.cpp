@@ -4,6 +4,7 @@
 #include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/error.hpp"
+#include "engine/recipe/development.hpp"
 #include "engine/render/evaluator.hpp"
 #include "engine/render/graph/mask_nodes.hpp"
 #include "engine/render/strips.hpp"
@@ -36,13 +37,14 @@ std::optional<Rendered> Engine::evaluate(const io::Picture& source, const recipe
     const Host::Scope scope(host_);
     output_size(recipe, request.full_size.value_or(
                             source.pixels.size())); // Whatever is past the limits is refused before any step runs.
+    const io::Picture start = recipe::source_for(recipe, source);
     std::optional<io::Picture> picture;
     Rendered rendered = in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
         const auto preview_memory = [&] { return settled.backend == Backend::gpu ? host_pool() : heap(); };
         picture =
             Evaluator(executor, settled,
                       {request.cached ? &cache_ : nullptr, *heap_pool_, objects_, preview_memory, may_run_networks})
-                .render(source, recipe);
+                .render(start, recipe);
     });
     if (!picture) {
         return std::nullopt;
@@ -61,18 +63,20 @@ std::optional<Rendered> Engine::render_without_networks(const io::Picture& sourc
 }
 
 RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::Recipe& recipe, const Request& request) {
-    if (!works_in_strips(recipe)) {
+    if (source.sensor || !works_in_strips(recipe)) {
         return RenderedStream::of(render(source.whole(), recipe, request));
     }
     const Host::Scope scope(host_);
     const std::shared_ptr<RowWindow> input = source.rows;
     output_size(recipe, input->size());
-    const NodePtr given = source_node(Format{input->size(), input->depth(), input->opaque(), source.profile});
-    const NodePtr output = compile(given, recipe, {}, {}).value_or(Graph()).output;
+    const NodePtr given =
+        source_node(Format{input->size(), input->depth(), input->opaque(), source.profile}, {.optics = source.optics});
+    const Graph graph = compile(given, recipe, {}, {}).value_or(Graph());
+    const NodePtr output = graph.output;
     const Plan plan = make_plan(output);
     const Size size = output->format.size;
     const bool needs_device = request.backend.value_or(choice().backend) == Backend::gpu || plan.needs_vulkan();
-    const auto outcome = std::make_shared<Outcome>();
+    const auto outcome = std::make_shared<Outcome>(Outcome{.warnings = graph.warnings});
     const auto read = [=, this](int top, const Image& strip) {
         const Rect rows{0, top, size.width, strip.height()};
         const int still_needed = plan.regions(Rect::between(0, top, size.width, size.height)).front().y;
@@ -120,10 +124,11 @@ Inferred Engine::infer(const std::shared_ptr<const nn::Model>& model, std::span<
 }
 
 Inferred Engine::look(const nn::PictureJob& job, const io::Picture& picture, const Request& request) {
+    const io::Picture photo = recipe::source_for({}, picture);
     nn::Inference inference;
     const Rendered account = in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
         Evaluator evaluator(executor, settled, {.scratch = *heap_pool_, .objects = objects_});
-        const NodePtr view = squeezed_for_network(source_node(picture), job.view_size(picture.pixels.size()), 0);
+        const NodePtr view = squeezed_for_network(source_node(photo), job.view_size(picture.pixels.size()), 0);
         inference = executor.look(job, evaluator.sample(view).value_or(Image()));
     });
     return {std::move(inference), static_cast<const Outcome&>(account)};

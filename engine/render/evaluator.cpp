@@ -38,8 +38,9 @@ Evaluator::Evaluator(Executor& executor, const Request& request, Resources resou
 }
 
 std::optional<io::Picture> Evaluator::render(const io::Picture& source, const recipe::Recipe& recipe) {
-    network_count_ = int(std::ranges::count_if(
-        recipe, [](const recipe::Step& step) { return step.enabled && step.filter().network != nullptr; }));
+    network_count_ = int(std::ranges::count_if(recipe, [&](const recipe::Step& step) {
+        return step.may_run_network() && (source.sensor || !step.filter().develops);
+    }));
     const std::optional<Graph> graph =
         compile(source_node(source), recipe, {request_.scale, request_.optimise, request_.full_size},
                 std::bind_front(&Evaluator::measure, this));
@@ -47,6 +48,7 @@ std::optional<io::Picture> Evaluator::render(const io::Picture& source, const re
         return std::nullopt;
     }
     last_sample_ = {};
+    add_new(executor_.account().warnings, graph->warnings);
     choose_what_to_cache(*graph);
     const Format& format = graph->output->format;
     const Rect region = request_.region.value_or(Rect::of(format.size));

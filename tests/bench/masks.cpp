@@ -49,11 +49,11 @@ recipe::Recipe five_groups(int strokes) {
     recipe::Recipe steps;
     for (const recipe::Mask& mask : masks) {
         recipe::add_mask(steps, recipe::linked_mask(masks, mask.name));
-        recipe::adjustment("Exposure").set_in(steps, 0.3, mask.name);
-        recipe::adjustment("Contrast").set_in(steps, 1.1, mask.name);
-        recipe::adjustment("Saturation").set_in(steps, 1.1, mask.name);
+        recipe::adjustment("Exposure").set_in(steps, 0.3, {mask.name});
+        recipe::adjustment("Contrast").set_in(steps, 1.1, {mask.name});
+        recipe::adjustment("Saturation").set_in(steps, 1.1, {mask.name});
     }
-    recipe::adjustment("Highlights").set_in(steps, -0.4, "2");
+    recipe::adjustment("Highlights").set_in(steps, -0.4, {"2"});
     return steps;
 }
 

@@ -17,7 +17,7 @@ constexpr std::string_view introduction = R"(# Filters
 
 A step is `name` or `name:key=value,key=value`, as in `-f hue:degrees=36 -f blur:sigma=2`. Lists have spaces between
 their numbers; put a value with a comma in double quotes. Colour values run from 0 to 1, and lengths are pixels of the
-full-size photo. Every filter but `crop`, `resize` and `rotate` also takes `mix`, from 0 to 1, which blends its result
+full-size photo. Every filter but `crop`, `develop`, `resize` and `rotate` also takes `mix`, from 0 to 1, which blends its result
 with its input, and those that keep the size take a [`mask`](masks.md). [Files and pixels](files.md) says how depth, alpha and profiles are treated.
 
 ![Each filter, with the settings of its example](images/filters.jpg)

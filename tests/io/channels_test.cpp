@@ -2,7 +2,7 @@
 
 #include "engine/core/srgb.hpp"
 #include "tests/io/fixtures.hpp"
-#include "tests/io/tiff_writer.hpp"
+#include "tests/support/tiff_writer.hpp"
 
 namespace lorikeet::test {
 namespace {

@@ -1,5 +1,5 @@
 #include "tests/io/fixtures.hpp"
-#include "tests/io/tiff_writer.hpp"
+#include "tests/support/tiff_writer.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 #include "engine/core/srgb.hpp"
-#include "engine/io/readers/raw_container.hpp"
+#include "engine/io/readers/raw/container.hpp"
 #include "tests/io/fixtures.hpp"
-#include "tests/io/tiff_writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
+#include "tests/support/tiff_writer.hpp"
 
 namespace lorikeet::test {
 namespace {

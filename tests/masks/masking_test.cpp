@@ -35,7 +35,7 @@ TEST_P(Masking, EveryStepThatKeepsTheSizeFollowsTheContract) {
     for (const filters::Filter& filter : filters::registry()) {
         Step step = example_with_file(filter);
         if (!step.takes_mask()) {
-            EXPECT_THAT([&] { step.set_typed("mask=m"); }, throws<UsageError>("only a step that keeps the size"));
+            EXPECT_THAT([&] { step.set_typed("mask=m"); }, throws<UsageError>("takes a mask"));
             continue;
         }
         const Image everywhere = in_floats(image, {step}, GetParam());
@@ -71,7 +71,12 @@ TEST_P(Masking, MasksAndSpotsStayOnTheirSubjectInAnyOrder) {
                       "m=brush:points=0.3 0.7 0.7 0.6,radius=0.15,softness=1,combine=subtract",
                       "m=image:combine=intersect,file=" + folder.save("ramp.png", ramp)};
     std::mt19937 random(5);
-    Steps geometry{"crop:x=14,y=9,aspect=1.2", "flip", "rotate", "rotate:degrees=11,crop=true",
+    Steps geometry{"crop:x=14,y=9,aspect=1.2",
+                   "flip",
+                   "rotate",
+                   "perspective:vertical=8,horizontal=-5",
+                   "lens:profile=false,distortion=0.5",
+                   "rotate:degrees=11,crop=true",
                    "resize:width=190,height=130,keep-aspect=false"};
     for (int round = 0; round < 6; ++round) {
         std::ranges::shuffle(geometry, random);

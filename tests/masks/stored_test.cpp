@@ -164,8 +164,8 @@ TEST(MaskedAdjustments, FormAGroupBetweenTheGlobalStepsAndTheCrop) {
     for (const char* const name : {"a", "b"}) {
         recipe::add_mask(steps, recipe::linked_mask(typed_masks({"a=radial", "b=linear"}), name));
     }
-    recipe::adjustment("Saturation").set_in(steps, 0.5, "a");
-    recipe::adjustment("Tint").set_in(steps, 0.1, "a");
+    recipe::adjustment("Saturation").set_in(steps, 0.5, {"a"});
+    recipe::adjustment("Tint").set_in(steps, 0.1, {"a"});
     recipe::adjustment("Exposure").set_in(steps, 1);
     EXPECT_THAT(texts_of(steps),
                 ElementsAre("exposure:stops=1", "contrast:amount=1.1", HasSubstr("tint=0.1"),

@@ -166,7 +166,8 @@ std::vector<std::string> filter_names() {
     std::vector<std::string> names;
     for (const Filter& filter : filters::registry()) {
         // `model` stands for the bundled networks, which take far longer and have tests of their own.
-        if (filter.network == nullptr || filter.load != nullptr) {
+        // So has `develop`, which leaves these pictures alone.
+        if ((filter.network == nullptr || filter.load != nullptr) && !filter.develops) {
             names.emplace_back(filter.name);
         }
     }

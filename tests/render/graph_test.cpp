@@ -50,7 +50,8 @@ protected:
             Steps{"blur:sigma=1", "blur:sigma=2", "blur:sigma=4", "blur:sigma=7", "sharpen:amount=0.5",
                   "median:radius=3", "dilate", "shadows-highlights:sigma=3", "heal:spots=0.4 0.5 0.1,sources=0.7 0.4"},
             Steps{"flip", "flip:direction=both", "rotate", "rotate:degrees=20", "rotate:degrees=-7,crop=true",
-                  "crop:x=5,y=3,aspect=1.2", "resize:scale=0.7", "resize:scale=1.3,method=linear"},
+                  "crop:x=5,y=3,aspect=1.2", "resize:scale=0.7", "perspective:vertical=15",
+                  "lens:distortion=0.5,red-fringe=1", "resize:scale=1.3,method=linear"},
             Steps{"auto-levels:clip=0", "clahe:tiles=2,limit=1.2"}};
         Step step = kind < 4 ? one_of(kinds.at(kind)) : network();
         if (step.filter().output_size == nullptr && below(2) == 0) {

@@ -1,5 +1,6 @@
 #include "ui/editor/basic_panel.hpp"
 
+#include "engine/recipe/development.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/editor/param_control.hpp"
 
@@ -21,6 +22,7 @@ BasicPanel::BasicPanel(Workspace& workspace)
         auto* const control = new ParamControl(param, std::pair(adjustment.least, adjustment.most));
         connect(control, &ParamControl::edited, this,
                 [&](const filters::Value& value) { workspace.masks.adjust(adjustment, std::get<double>(value)); });
+        control->resting_value = [&] { return adjustment.resting_value(steps.recipe(), workspace.masks.target()); };
         connect(control, &ParamControl::gesture_ended, &steps, &StepStack::end_gesture);
         QLabel* const label = make_label(translated(adjustment.title));
         label->setToolTip(plain_tip(translated(param.help) + '\n' + tr("A double-click on the slider resets it.")));
@@ -41,7 +43,7 @@ BasicPanel::BasicPanel(Workspace& workspace)
                      masks,
                      make_tool_button(Role::spots, "heal", tr("Heal: remove spots (H)")),
                      make_tool_button(Role::temperature, "pick-white", tr("White balance: click something grey (W)")),
-                     make_tool_button(Role::turn, "straighten", tr("Straighten: draw along the horizon (S)")),
+                     make_tool_button(Role::trims_corners, "straighten", tr("Straighten: draw along the horizon (S)")),
                      make_tool_button(Role::rectangle, "crop", tr("Crop (R)")),
                      automatic}),
                 banner_, form},
@@ -79,7 +81,9 @@ QWidget* BasicPanel::make_tool_button(Role role, const QString& name, const QStr
     const auto is_in_use = [this, &filter] {
         const StepStack& steps = workspace_.document.steps();
         const std::optional<std::size_t> index = steps.index_of(workspace_.preview.tool().step);
-        return index && &steps.recipe()[*index].filter() == &filter;
+        const filters::Filter* const used = index ? &steps.recipe()[*index].filter() : nullptr;
+        return used == &filter ||
+               (used != nullptr && used->develops && filter.param_with(Role::temperature) != nullptr);
     };
     connect(button, &QToolButton::clicked, this, [=, this, &filter] {
         is_in_use() ? workspace_.preview.use_tool({}) : use_tool(filter);
@@ -95,6 +99,13 @@ void BasicPanel::use_tool(const filters::Filter& filter) {
     if (workspace_.document.photo() == nullptr || recipe.size() == recipe::max_steps) {
         return;
     }
+    // White is picked where the sliders set it.
+    if (const recipe::Step* const development = recipe::development_of(recipe);
+        development != nullptr && workspace_.document.sensor() != nullptr &&
+        filter.param_with(Role::temperature) != nullptr) {
+        workspace_.preview.use_tool({make_canvas_tool(development->filter()), development->id});
+        return;
+    }
     const std::size_t index = recipe::find_or_add(recipe, filter);
     steps.replace(recipe, tr("Add %1").arg(translated(filter.title)));
     if (!recipe::is_adjusted(recipe, recipe[index])) {
@@ -108,7 +119,7 @@ void BasicPanel::show_values() {
     banner_->setHidden(mask.empty());
     mask_name_->setText(' ' + tr("Only in the mask “%1”").arg(to_qt(mask)));
     for (const auto& [adjustment, control] : controls_) {
-        control->show_value(adjustment->value_in(workspace_.document.steps().recipe(), mask));
+        control->show_value(adjustment->value_in(workspace_.document.steps().recipe(), workspace_.masks.target()));
     }
 }
 

@@ -12,7 +12,9 @@ NumberField::NumberField(filters::Param param) : param_(std::move(param)) {
         setSuffix((param_.unit == "°" ? "" : " ") + to_qt(param_.unit));
     }
     if (param_.may_be_automatic()) {
-        setSpecialValueText(QCoreApplication::translate("NumberField", "Auto"));
+        setSpecialValueText(param_.role == filters::Role::camera_temperature
+                                ? QCoreApplication::translate("NumberField", "As shot")
+                                : QCoreApplication::translate("NumberField", "Auto"));
     }
     setKeyboardTracking(false);
     setAlignment(Qt::AlignRight);

@@ -99,7 +99,7 @@ void ParamControl::add_number() {
     std::tie(spanned.min, spanned.max) = span_;
     const SliderScale scale(spanned);
     // Places in a picture, and seeds, range too widely for a slider.
-    auto* const slider = add(new ResettingSlider([this] { commit(param_.neutral.value_or(param_.initial)); }));
+    auto* const slider = add(new ResettingSlider([this] { commit(resting_value()); }));
     slider->setHidden(param_.max - param_.min > 100'000);
     slider->setRange(0, scale.positions());
     slider->setPageStep(std::max(1, scale.positions() / 20));

@@ -21,6 +21,9 @@ public:
     /// "output-black" is "Output black".
     static QString title_of(const filters::Param& param);
 
+    /// What a double-click on its slider sets.
+    std::function<filters::Value()> resting_value = [this] { return param_.neutral.value_or(param_.initial); };
+
 Q_SIGNALS:
     /// A list comes as it was typed.
     void edited(const lorikeet::filters::Value& value);

@@ -24,7 +24,7 @@ using filters::Role;
 StepCard::StepCard(Workspace& workspace, const recipe::Step& step)
     : workspace_(workspace), steps_(workspace.document.steps()), id_(step.id), filter_(step.filter()),
       params_(step.params()), enabled_(new QCheckBox), title_(emphasised(make_label({}, "title"))),
-      problem_(make_label({}, "problem")) {
+      remark_(make_hint({}, "remark")), problem_(make_label({}, "problem")) {
     described(this, to_qt(id_), title_of(step));
     problem_->setWordWrap(true);
     problem_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -32,7 +32,7 @@ StepCard::StepCard(Workspace& workspace, const recipe::Step& step)
     set_text_color(*problem_, colors::error);
 
     auto* const body = new QWidget;
-    setLayout(column({make_head(*body), body, problem_}, 6));
+    setLayout(column({make_head(*body), remark_, body, problem_}, 6));
     auto* const form = new QFormLayout(body);
     form->setContentsMargins(4, 0, 2, 2);
     form->setVerticalSpacing(4);
@@ -202,8 +202,22 @@ void StepCard::show_step(const recipe::Step& step) {
     if (curves_ != nullptr) {
         curves_->show_settings(step.settings());
     }
+    remark_->setText(remark_on(step));
+    remark_->setHidden(remark_->text().isEmpty());
     const QString problem = workspace_.step_files.problem_of(step);
     show_problem(problem.isEmpty() ? problem : problem + '\n' + tr("The last version that worked is in use."));
+}
+
+QString StepCard::remark_on(const recipe::Step& step) const {
+    const io::Photo* const photo = workspace_.document.photo();
+    if (photo != nullptr && filter_.develops && !photo->picture.sensor) {
+        return tr("This photo has no RAW data, so the step does nothing.");
+    }
+    if (photo == nullptr || filter_.remark == nullptr) {
+        return {};
+    }
+    const QString text = to_qt(filter_.remark({{step.settings()}, render::placement_after({}, photo->picture)}).text);
+    return text.left(1).toUpper() + text.mid(1);
 }
 
 void StepCard::show_problem(const QString& problem) {

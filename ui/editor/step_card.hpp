@@ -47,6 +47,7 @@ private:
     void show_mask(const recipe::Step& step);
     void move_by(int places);
     void set(const filters::Param& param, const filters::Value& value);
+    [[nodiscard]] QString remark_on(const recipe::Step& step) const;
     void show_problem(const QString& problem);
 
     Workspace& workspace_;
@@ -56,6 +57,7 @@ private:
     std::vector<filters::Param> params_;
     QCheckBox* enabled_;
     QLabel* title_;
+    QLabel* remark_;
     QLabel* problem_;
     std::vector<ParamControl*> controls_;
     CurveEditor* curves_ = nullptr;

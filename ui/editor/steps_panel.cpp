@@ -28,6 +28,7 @@ StepsPanel::StepsPanel(Workspace& workspace)
     marker_->hide();
     setWidget(page);
     connect(&workspace.document.steps(), &StepStack::changed, this, &StepsPanel::show_steps);
+    connect(&workspace.document, &Document::opened, this, &StepsPanel::show_steps);
     connect(&workspace.document.steps(), &StepStack::added, this, &StepsPanel::reveal);
     connect(&workspace.masks, &MaskEditor::mask_chosen, this, [this] { ensureVisible(0, 0); });
     connect(&workspace.step_files, &StepFiles::problems_changed, this, &StepsPanel::show_steps);

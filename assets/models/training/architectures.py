@@ -4,6 +4,7 @@ Noise is told by three levels: fine luma, coarse luma and chroma. White noise ha
 """
 
 import torch
+from mosaics import PATTERNS, color_masks
 from pixels import TO_RGB
 from torch import Tensor, nn
 from torch.nn import functional
@@ -134,7 +135,52 @@ class Upscaler(nn.Module):
         )
 
 
+class Demosaicer(nn.Module):
+    """Works on cells of 2x2 or 3x3 samples. It has no biases, so it treats all exposures alike."""
+
+    masks: Tensor
+    smooth: Tensor
+
+    def __init__(self, pattern: Tensor) -> None:
+        super().__init__()
+        self.period = len(pattern)
+        cell, blocks = (2, 7) if self.period == 2 else (3, 6)
+        self.cells = self.period // cell
+        self.margin = cell
+        side = self.period + 2 * self.margin
+        self.register_buffer("masks", color_masks(pattern, side, -self.margin), persistent=False)
+        self.register_buffer("smooth", self.interpolation(side, 0.35 * cell), persistent=False)
+        self.detail = nn.Parameter(torch.randn(self.cells**2 * WIDTH, 1, side, side) / side)
+        self.base = nn.Parameter(0.2 * torch.randn(self.cells**2 * WIDTH, 3))
+        self.body = kernels(2 * blocks, WIDTH, WIDTH, 3, 0.7)
+        self.leave = kernels(1, 3 * self.period**2, WIDTH, self.cells + 2, 0.01)
+
+    def interpolation(self, side: int, sigma: float) -> Tensor:
+        """Kernels that give each pixel of a period its own sample, or else a mean of that colour's nearest."""
+        near = (-0.5 * ((torch.arange(side) - self.margin - torch.arange(self.period)[:, None]) / sigma) ** 2).exp()
+        weights = near[:, None, :, None] * near[None, :, None, :]
+        weights = (weights + 1e9 * (weights == 1)) * self.masks[:, None, None]
+        return (weights / weights.sum((3, 4), keepdim=True)).reshape(-1, 1, side, side)
+
+    def forward(self, mosaic: Tensor) -> Tensor:
+        means = self.masks / self.masks.sum((1, 2), keepdim=True)
+        # As in Entry, but for each colour of the mosaic.
+        detail = self.detail - torch.einsum("oc,chw->ohw", (self.detail * means).sum((2, 3)), self.masks)[:, None]
+        entry = 16 * detail + torch.einsum("oc,chw->ohw", self.base, means)[:, None]
+        with torch.autocast(mosaic.device.type, enabled=False):
+            x = functional.conv2d(mosaic[:, :1], entry.float(), stride=self.period, padding=self.margin)
+            plain = functional.conv2d(mosaic[:, :1], self.smooth, stride=self.period, padding=self.margin)
+        x = functional.pixel_shuffle(x, self.cells) if self.cells > 1 else x
+        if self.training:
+            x = x.to(torch.float16 if x.is_cuda else x.dtype, memory_format=torch.channels_last)
+        x = residual_blocks(x, list(self.body.unbind()))
+        change = convolve(x, self.leave[0] / 64, self.cells)
+        return functional.pixel_shuffle(plain + change, self.period)
+
+
 def make(name: str) -> nn.Module:
+    if name.startswith("demosaic-"):
+        return Demosaicer(PATTERNS[name.removeprefix("demosaic-")])
     if name.startswith("upscale-"):
         return Upscaler(int(name.removeprefix("upscale-")))
     return {"denoise": Denoiser, "denoise-meter": NoiseMeter}[name]()

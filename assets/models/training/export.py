@@ -1,6 +1,6 @@
 """Writes trained weights as ONNX, with the large ones stored in fp16.
 
-Usage: python3 export.py denoise|denoise-meter|upscale-2|upscale-4 weights.pt model.onnx
+Usage: python3 export.py NAME weights.pt model.onnx
 """
 
 import io
@@ -18,6 +18,8 @@ def export(name: str, weights: str) -> onnx.ModelProto:
     network.load_state_dict(torch.load(weights))
     inputs = {"image": torch.rand(1, 3, 64, 64)} | ({"numbers": torch.ones(1, 5)} if name == "denoise" else {})
     open_axes = {"image": {2: "height", 3: "width"}, "result": {2: "result_height", 3: "result_width"}}
+    if name.startswith("demosaic-"):
+        inputs = {"image": torch.rand(1, 3, 60, 60)}
     if name == "denoise-meter":
         inputs = {"blocks": torch.rand(4, 3, architectures.BLOCK_SIDE, architectures.BLOCK_SIDE)}
         open_axes = {"blocks": {0: "count"}}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import architectures
 import examples
+import mosaics
 import torch
 from optimiser import Optimiser
 from photos import Photos
@@ -48,6 +49,9 @@ class Pool:
 
 def pool_for(name: str, folder: Path) -> Pool:
     photos = Photos(folder, DEVICE, pages=70 if name == "denoise-meter" else 0)
+    if name.startswith("demosaic-"):
+        masks = mosaics.color_masks(mosaics.PATTERNS[name.removeprefix("demosaic-")], mosaics.SIDE).to(DEVICE)
+        return Pool(functools.partial(mosaics.mosaic_examples, photos, masks=masks))
     if name.startswith("upscale-"):
         return Pool(functools.partial(examples.small_examples, photos, scale=int(name.removeprefix("upscale-"))))
     return Pool(functools.partial(examples.noisy_examples, photos))
@@ -66,6 +70,11 @@ def loss_of(network: nn.Module, pool: Pool) -> Tensor:
         # At 2x, finer errors can be seen, and those of luma most.
         result, wanted = (torch.cat([x, 1.5 * luma_of(x)], 1) for x in (network(small), large))
         return mean_psnr_loss(result, wanted, 8e-5)
+    if isinstance(network, architectures.Demosaicer):
+        mosaic, colors, weight = pool.draw(40 if network.period == 2 else 24)
+        # The program gives it a margin of real samples.
+        result, wanted = ((x * weight)[..., 8:-8, 8:-8] for x in (network(mosaic), colors))
+        return mean_psnr_loss(result, wanted, 2e-5)
     if isinstance(network, architectures.NoiseMeter):
         noisy, _, levels, _ = pool.draw(16, examples.SQUARES_A_PHOTO)
         levels = levels[:: examples.SQUARES_A_PHOTO]
@@ -146,6 +155,6 @@ def train(folder: Path, seconds: float, names: list[str]) -> dict[str, Trainee]:
 if __name__ == "__main__":
     if len(sys.argv) < 4:
         sys.exit(__doc__)
-    wanted = sys.argv[4:] or ["denoise", "denoise-meter", "upscale-2", "upscale-4"]
+    wanted = sys.argv[4:] or ["denoise", "denoise-meter", "upscale-2", "upscale-4", "demosaic-bayer", "demosaic-x-trans"]
     for trained_name, trained in train(Path(sys.argv[1]), float(sys.argv[2]), wanted).items():
         torch.save(trained.network.cpu().state_dict(), Path(sys.argv[3], f"{trained_name}.pt"))

@@ -37,6 +37,11 @@ WhitePoint WhitePoint::of(const std::array<float, 3>& light) {
     return {low, std::clamp(std::log2(green), -1.0, 1.0)};
 }
 
+std::array<double, 3> WhitePoint::color() const {
+    const shaders::vec3 light = black_body(temperature) / black_body(6500);
+    return {light.r, light.g, light.b};
+}
+
 std::array<float, 3> WhitePoint::correction() const {
     shaders::vec3 gain = black_body(6500) / black_body(temperature);
     gain.g *= float(std::exp2(-tint));

@@ -17,6 +17,8 @@ struct WhitePoint {
     /// The one that makes this colour grey, or comes nearest. It is in linear light, and no channel is zero.
     static WhitePoint of(const std::array<float, 3>& light);
 
+    /// In linear sRGB, in which 6500 K is white. The tint plays no part.
+    [[nodiscard]] std::array<double, 3> color() const;
     /// For red, green and blue light. White keeps its luminance.
     [[nodiscard]] std::array<float, 3> correction() const;
 };

@@ -67,6 +67,7 @@ constexpr Tag color_space = 40'961;
 constexpr Tag pixel_x_dimension = 40'962;
 constexpr Tag pixel_y_dimension = 40'963;
 constexpr Tag interoperability_directory = 40'965;
+constexpr Tag lens_model = 42'036;
 constexpr Tag gamma = 42'240;
 constexpr Tag multi_picture_entries = 45'058;
 constexpr Tag dng_version = 50'706;
@@ -74,6 +75,7 @@ constexpr Tag default_crop_origin = 50'719;
 constexpr Tag default_crop_size = 50'720;
 constexpr Tag baseline_exposure = 50'730;
 constexpr Tag active_area = 50'829;
+constexpr Tag opcode_list_2 = 51'009;
 constexpr Tag baseline_exposure_offset = 51'109;
 
 } // namespace lorikeet::io::tag

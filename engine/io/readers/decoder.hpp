@@ -3,6 +3,7 @@
 // Private to engine/io: what the readers of all formats have in common.
 
 #include "engine/io/metadata/metadata.hpp"
+#include "engine/io/sensor.hpp"
 
 namespace lorikeet::io {
 
@@ -22,6 +23,8 @@ struct Input {
     std::filesystem::path path;
     /// A reader may reduce the picture as far as this allows.
     int least_side = max_side;
+    /// As RawReading::sensor.
+    bool wants_sensor = false;
 
     [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const { return file->read(offset, count); }
     [[nodiscard]] ReadAt reader() const { return std::bind_front(&platform::File::read, file); }
@@ -50,6 +53,8 @@ struct Header {
     std::optional<Resolution> resolution;
     Metadata metadata;
     Warnings warnings;
+    /// If the pixels are a sensor's samples.
+    std::shared_ptr<Sensor> sensor;
 
     /// Also takes its orientation, and its resolution if none is known yet.
     void set_exif(Exif exif);
@@ -71,6 +76,9 @@ public:
     virtual void start(const std::stop_token& /*stop*/) {}
     /// Fills `strip` with the stored rows from `top` on, as RGBA. Strips are asked for in order, each once.
     virtual void read(int top, const Image& strip) = 0;
+
+    /// A small JPEG of the photo, as it is stored; empty if there is none.
+    virtual std::string preview() { return header.metadata.exif.thumbnail; }
 
     /// Decoding may add warnings.
     Header header;

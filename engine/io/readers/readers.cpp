@@ -1,7 +1,7 @@
 #include "engine/io/readers/readers.hpp"
 
 #include "engine/io/heif.hpp"
-#include "engine/io/readers/raw_container.hpp"
+#include "engine/io/readers/raw/container.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 
 #include <algorithm>

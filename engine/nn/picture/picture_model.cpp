@@ -83,12 +83,12 @@ public:
 
     /// Throws an Error if the guess does not hold.
     Signature run() && {
-        const Size size = signature_.fixed_size ? *signature_.fixed_size : find_working_size();
+        Size size = signature_.fixed_size ? *signature_.fixed_size : find_working_size();
         Trial trial = attempt(size);
         signature_.output_layout = find_output_layout(trial.output.shape, signature_.input_layout);
         signature_.output_channels = int(signature_.classifies() ? trial.output.count() : picture_of(trial).shape[1]);
         if (!signature_.classifies()) {
-            signature_.fixed_size ? examine_fixed(trial, size) : examine_free(trial, size.width);
+            signature_.fixed_size ? examine_fixed(trial, size) : examine_free(trial, size);
         }
         trial.builder.output(trial.output);
         const Program program = std::move(trial.builder).finish();
@@ -180,11 +180,31 @@ private:
         }
     }
 
-    void examine_free(const Trial& trial, int side) {
+    /// A strided layer drops the pixels that do not fill its last step. They are no border, and another side has none.
+    [[nodiscard]] int side_that_loses_least(int side, int step, int scale) const {
+        int best = side;
+        int least = scale * side - output_side(side);
+        for (int other = side + 1; other < side + step && least > 0; ++other) {
+            if (const int lost = scale * other - output_side(other); lost >= 0 && lost < least) {
+                best = other;
+                least = lost;
+            }
+        }
+        return best;
+    }
+
+    /// It may move the trial to a better size.
+    void examine_free(Trial& trial, Size& size) {
+        int side = size.width;
         const auto output = int(picture_of(trial).shape[3]);
         for (const int step : {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128}) {
             const int growth = output_side(side + step) - output;
             if (growth > 0 && growth % step == 0 && output_side(side + 2 * step) == output + 2 * growth) {
+                if (const int best = side_that_loses_least(side, step, growth / step); best != side) {
+                    side = best;
+                    size = {side, side};
+                    trial = attempt(size);
+                }
                 set_rule(growth / step, {side, side}, picture_of(trial));
                 signature_.sides.period = signature_.scale > 0 ? step : signature_.sides.period;
                 break;

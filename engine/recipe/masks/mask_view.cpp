@@ -22,7 +22,7 @@ void add_geometry(Recipe& recipe, std::span<const Step> steps) {
     for (Step step : steps) {
         if (const std::optional<nn::PictureJob> job = step.network(); job && step.enabled && job->scale() > 1) {
             recipe.push_back(Step::parse(fmt::format("resize:scale={},method=linear", job->scale())));
-        } else if (!job && step.filter().category == filters::Category::geometry) {
+        } else if (!job && (step.filter().category == filters::Category::geometry || step.filter().develops)) {
             step.set_masking({});
             recipe.push_back(std::move(step));
         }

@@ -2,6 +2,8 @@
 
 #include "engine/filters/networks/network_mask.hpp"
 #include "engine/filters/ops/blend.hpp"
+#include "engine/recipe/development.hpp"
+#include "engine/render/graph/development.hpp"
 #include "engine/render/graph/geometry.hpp"
 #include "engine/render/graph/mask_nodes.hpp"
 
@@ -50,9 +52,20 @@ class Compiler {
 public:
     Compiler(const NodePtr& source, const recipe::Recipe& recipe, const CompileOptions& options, const Measure& measure)
         : source_(source), recipe_(recipe), options_(options), measure_(measure),
-          stretch_(source, {options.full_size.value_or(source->format.size)}, options.full_size) {}
+          stretch_(
+              source,
+              {.original = options.full_size.value_or(source->format.size), .optics = source->as<Source>()->optics},
+              options.full_size) {}
 
     bool add_all() {
+        if (const Step* const step = source_->as<Source>()->sensor ? recipe::development_of(recipe_) : nullptr) {
+            std::optional<Stretch> photo = developed(source_, *step, index_of(*step), measure_);
+            if (!photo) {
+                return false;
+            }
+            stretch_ = std::move(*photo);
+            inputs_[std::size_t(index_of(*step))] = 0;
+        }
         for (std::span<const Step> rest = recipe_; !rest.empty();) {
             const std::span<const Step> group = first_group(rest);
             if (!(group.front().masking().name.empty() ? add_steps(group) : add_masked(group))) {
@@ -66,6 +79,7 @@ public:
     Graph graph() {
         const std::vector<View>& views = stretch_.views_at(options_.scale);
         Graph graph{views.back().picture, options_.scale < 1 ? views.front().picture : nullptr};
+        graph.warnings = warnings_;
         for (const auto& [step, view] : inputs_) {
             graph.step_inputs[step] = views[view].picture;
         }
@@ -74,7 +88,9 @@ public:
 
 private:
     [[nodiscard]] int index_of(const Step& step) const { return int(&step - recipe_.data()); }
-    [[nodiscard]] bool counts(const Step& step) const { return options_.optimise ? step.has_effect() : step.enabled; }
+    [[nodiscard]] bool counts(const Step& step) const {
+        return !step.filter().develops && (options_.optimise ? step.has_effect() : step.enabled);
+    }
 
     bool add_steps(std::span<const Step> steps) {
         const std::size_t input = stretch_.end();
@@ -163,6 +179,11 @@ private:
             job->numbers = found->empty() ? job->numbers : job->numbers_from(*found);
             return add_network(step, *job, purpose);
         }
+        if (const auto remark = step.filter().remark) {
+            if (const auto [text, is_warning] = remark({{step.settings()}, stretch_.placement()}); is_warning) {
+                add_new(warnings_, {std::string(step.filter().name) + ": " + text});
+            }
+        }
         stretch_.add(step, purpose, found);
         if (step.filter().category == filters::Category::geometry && step.has_effect()) {
             mask_views_.clear();
@@ -192,6 +213,7 @@ private:
     const CompileOptions& options_;
     const Measure& measure_;
     Stretch stretch_;
+    Warnings warnings_;
     // These two have places among the stretch's views.
     /// The input of each step, or of its group.
     std::map<std::size_t, std::size_t> inputs_;

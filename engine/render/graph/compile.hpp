@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/error.hpp"
 #include "engine/recipe/step.hpp"
 #include "engine/render/graph/node.hpp"
 
@@ -18,6 +19,7 @@ struct Graph {
     NodePtr reduced;
     /// The input of each step after that, by its place in the recipe.
     std::map<std::size_t, NodePtr> step_inputs;
+    Warnings warnings;
 };
 
 struct CompileOptions {

@@ -41,13 +41,19 @@ PointMap point_map(const recipe::Step& step, Size input) {
     return step.enabled && own != nullptr ? own(step.settings(), input, output) : PointMap::stretch(input, output);
 }
 
-filters::Placement placement_after(const recipe::Recipe& recipe, Size original) {
-    filters::Placement placement{original};
-    for (Size size = original; const recipe::Step& step : recipe) {
-        placement = placement.then(point_map(step, size));
+filters::Placement placement_after(const recipe::Recipe& recipe, const io::Picture& original) {
+    filters::Placement placement{.original = original.pixels.size(), .optics = original.optics};
+    for (Size size = placement.original; const recipe::Step& step : recipe) {
+        placement = placement_after(step, size, placement);
         size = output_size(step, size);
     }
     return placement;
+}
+
+filters::Placement placement_after(const recipe::Step& step, Size input, const filters::Placement& before) {
+    const auto bend = step.filter().bend;
+    return bend != nullptr && step.has_effect() ? before.then(bend({{step.settings()}, before}, input))
+                                                : before.then(point_map(step, input));
 }
 
 } // namespace lorikeet::render

@@ -11,7 +11,9 @@ Size output_size(const recipe::Step& step, Size input);
 Size output_size(const recipe::Recipe& recipe, Size input);
 
 PointMap point_map(const recipe::Step& step, Size input);
-/// Where an original of that size lies in the result.
-filters::Placement placement_after(const recipe::Recipe& recipe, Size original);
+/// Where the original lies in the result.
+filters::Placement placement_after(const recipe::Recipe& recipe, const io::Picture& original);
+/// The same for one step, whose input has that size and placement.
+filters::Placement placement_after(const recipe::Step& step, Size input, const filters::Placement& before);
 
 } // namespace lorikeet::render

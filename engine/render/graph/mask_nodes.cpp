@@ -1,6 +1,9 @@
 #include "engine/render/graph/mask_nodes.hpp"
 
 #include "engine/filters/masks/refine.hpp"
+#include "engine/filters/warps/warp.hpp"
+#include "engine/recipe/development.hpp"
+#include "engine/render/graph/development.hpp"
 
 namespace lorikeet::render {
 using filters::MaskInput;
@@ -30,9 +33,19 @@ Purpose with(Purpose purpose, Hash more) {
     return purpose;
 }
 
+/// What networks are shown. RAW data is developed in the usual way for them, so that no slider changes what they find.
+NodePtr original_of(const MaskContext& context) {
+    if (!context.source->as<Source>()->sensor) {
+        return context.source;
+    }
+    static const recipe::Step usual = recipe::default_development();
+    std::optional<Stretch> photo = developed(context.source, usual, context.step, context.measure);
+    return photo ? photo->samples(1e18).back().picture : context.source;
+}
+
 NodePtr on_blank(const View& view, filters::Operations operations, const Purpose& purpose) {
     operations.insert(operations.begin(), filters::blank(view.picture->format.size));
-    return apply(one_pixel(), std::move(operations), with(purpose, hash_of(view.placement)));
+    return apply(one_pixel(), std::move(operations), with(purpose, view.placement.hash()));
 }
 
 MaskMaker from_grid(const filters::WeightGrid& grid, const Purpose& purpose) {
@@ -65,21 +78,21 @@ MaskMaker from_image(const MaskPart& part, const Purpose& purpose) {
     const std::string& channel = part.settings().text("channel");
     const bool of_alpha = channel == "alpha" || (channel == "auto" && !pixels.opaque());
     return [=](const View& view) {
-        Node weights = *apply(source_node(io::Picture{pixels}),
-                              filters::file_weights(pixels.size(), of_alpha, view.placement), purpose);
-        weights.is_worth_caching = weights.format.size != pixels.size();
-        return apply(std::make_shared<const Node>(weights),
-                     {filters::placed_weights(weights.format.size, view.picture->format.size, view.placement)},
-                     with(purpose, hash_of(view.placement)));
+        const NodePtr weights = apply(source_node(io::Picture{pixels}),
+                                      filters::file_weights(pixels.size(), of_alpha, view.placement), purpose);
+        return apply(weights->format.size != pixels.size() ? worth_caching(weights) : weights,
+                     {filters::placed_weights(weights->format.size, view.picture->format.size, view.placement)},
+                     with(purpose, view.placement.hash()));
     };
 }
 
 MaskMaker from_network(const MaskPart& part, const Purpose& purpose, const MaskContext& context) {
+    const NodePtr original = original_of(context);
     const nn::PictureJob job = part.kind().network(part.settings(), part.step.attachment().get());
     // Settings that only say what becomes of the network's answer do not ask it again.
     recipe::Step asked = part.step;
     asked.set({{"combine", "add"}, {"invert", false}, {"refine", 0.0}, {"class", filters::automatic}});
-    const NodePtr view = squeezed_for_network(context.source, job.view_size(context.source->format.size), context.step);
+    const NodePtr view = squeezed_for_network(original, job.view_size(original->format.size), context.step);
     const Measurement seen = context.measure(statistics_node(view, {job}, purpose_of(asked, context.step, {})));
     return seen ? from_grid(filters::WeightGrid::of(job, *seen, part.settings().integer("class")), purpose) : nullptr;
 }
@@ -109,6 +122,24 @@ MaskMaker weights_of(const MaskPart& part, const Purpose& purpose, const MaskCon
         break;
     }
     return from_settings(part, purpose);
+}
+
+/// Weights are made for an affine placement. After a bend, they are made for the original and then bent likewise.
+MaskMaker through_bends(const MaskMaker& flat, const Purpose& purpose) {
+    return [=](const View& view) {
+        const filters::Placement& bent = view.placement;
+        if (!bent.bend) {
+            return flat(view);
+        }
+        const Size size = bent.original.scaled(std::min(1 / (bent.pixel() * bent.longer_side()), 4.0));
+        const PointMap map = PointMap::stretch(bent.original, size);
+        const NodePtr weights = flat({source_node(Format{size}), {bent.original, map}});
+        const filters::Lookup lookup = [&](Point place) { return map.forwards(bent.bend->backwards(place)); };
+        // The cubic overshoots at a hard edge.
+        return apply(weights,
+                     {filters::warp(size, view.picture->format.size, {lookup}, false), filters::scaled_weights(1, 0)},
+                     with(purpose, bent.hash()));
+    };
 }
 
 MaskMaker refined(const MaskMaker& rough, double amount, const Purpose& purpose, const MaskContext& context) {
@@ -161,6 +192,9 @@ MaskMaker compile_mask(const recipe::Mask& mask, const MaskContext& context) {
         Purpose purpose = purpose_of(part.step, context.step, {});
         purpose.name = purpose_name;
         MaskMaker maker = weights_of(part, purpose, context);
+        if (maker && part.kind().input != MaskInput::picture && part.kind().input != MaskInput::other_mask) {
+            maker = through_bends(maker, purpose);
+        }
         if (const double amount = part.settings().number("refine"); maker && amount > 0) {
             maker = refined(maker, amount, purpose, context);
         }
@@ -183,18 +217,18 @@ filters::SelectionPtr selection_of(const MaskPart& part, const MaskContext& cont
         return part.selection;
     }
     const Purpose purpose{purpose_name, context.step};
-    const NodePtr reduced =
-        apply(context.source,
-              filters::resize(context.source->format.size, Selection::likeness_size, filters::Interpolation::linear),
-              purpose);
+    const NodePtr original = original_of(context);
+    const NodePtr reduced = apply(
+        original, filters::resize(original->format.size, Selection::likeness_size, filters::Interpolation::linear),
+        purpose);
     const Measurement lumas =
-        context.measure(statistics_node(reduced, {Selection::lumas_of}, with(purpose, context.source->hash)));
+        context.measure(statistics_node(reduced, {Selection::lumas_of}, with(purpose, original->hash)));
     if (part.selection && lumas && part.selection->is_of_photo(lumas->floats())) {
         return part.selection;
     }
     const auto prompts = filters::Prompts::of(part.settings());
     const Measurement logits =
-        context.measure(statistics_node(squeezed_for_network(context.source, selector_view, context.step), {prompts},
+        context.measure(statistics_node(squeezed_for_network(original, selector_view, context.step), {prompts},
                                         with(purpose, hash_of(prompts.text()))));
     return logits && lumas
                ? std::make_shared<const Selection>(Selection::of(prompts, logits->floats(), lumas->floats()))

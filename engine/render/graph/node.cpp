@@ -42,19 +42,19 @@ PointMap Node::map_from_source() const {
 NodePtr source_node(const io::Picture& picture) {
     const Image& pixels = picture.pixels;
     // The node keeps the pixels alive, so their address tells them from any others.
-    return finish(
-        {.operation = Source{pixels}, .format = {pixels.size(), pixels.depth(), pixels.opaque(), picture.profile}},
-        hash_of(std::bit_cast<std::uintptr_t>(&pixels.block()), pixels.offset(), pixels.opaque()));
+    return finish({.operation = Source{pixels, picture.sensor, picture.optics},
+                   .format = {pixels.size(), pixels.depth(), pixels.opaque(), picture.profile}},
+                  hash_of(std::bit_cast<std::uintptr_t>(&pixels.block()), pixels.offset(), pixels.opaque()));
 }
 
-NodePtr source_node(Format of_stream) {
-    return finish({.operation = Source(), .format = std::move(of_stream)}, 0);
+NodePtr source_node(Format of_stream, Source about) {
+    return finish({.operation = std::move(about), .format = std::move(of_stream)}, 0);
 }
 
 NodePtr painting_node(Painting painting, Size size, const Purpose& purpose) {
     std::vector<Hash> strokes(painting.strokes.size());
     std::ranges::transform(painting.strokes, strokes.begin(), &filters::Stroke::hash);
-    const Hash all = hash_of(bytes_in(strokes), painting.placement);
+    const Hash all = hash_of(bytes_in(strokes), painting.placement.hash());
     return finish({.operation = std::move(painting), .format = {size, Depth::u8}, .purpose = purpose}, all);
 }
 
@@ -105,6 +105,12 @@ NodePtr blend_node(const NodePtr& result, const NodePtr& original, const NodePtr
 
 NodePtr statistics_node(const NodePtr& sample, Statistics statistics, const Purpose& purpose) {
     return finish({.operation = std::move(statistics), .inputs = {sample}, .purpose = purpose}, 0);
+}
+
+NodePtr worth_caching(const NodePtr& node) {
+    Node marked = *node;
+    marked.is_worth_caching = true;
+    return std::make_shared<const Node>(std::move(marked));
 }
 
 NodePtr with_profile(const NodePtr& node, const io::Profile& profile) {

@@ -20,6 +20,8 @@ struct Format {
 /// Pixels from outside. Those of a stream are given strip by strip instead.
 struct Source {
     Image pixels;
+    std::shared_ptr<const io::Sensor> sensor;
+    std::shared_ptr<const io::Optics> optics;
 };
 
 /// Its inputs are a result, the original, and perhaps a mask.
@@ -82,7 +84,7 @@ struct Node {
 };
 
 NodePtr source_node(const io::Picture& picture);
-NodePtr source_node(Format of_stream);
+NodePtr source_node(Format of_stream, Source about = {});
 
 /// A node for each operation, in a row; `input` itself if there are none. `map` is for an operation that does not just
 /// stretch its input.
@@ -101,6 +103,8 @@ NodePtr blend_node(const NodePtr& result, const NodePtr& original, const NodePtr
                    const Purpose& purpose);
 
 NodePtr statistics_node(const NodePtr& sample, Statistics statistics, const Purpose& purpose);
+
+NodePtr worth_caching(const NodePtr& node);
 
 /// The same pixels, with another meaning.
 NodePtr with_profile(const NodePtr& node, const io::Profile& profile);

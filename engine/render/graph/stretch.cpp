@@ -1,5 +1,6 @@
 #include "engine/render/graph/stretch.hpp"
 
+#include "engine/filters/masks/kinds.hpp"
 #include "engine/render/graph/geometry.hpp"
 
 #include <fmt/format.h>
@@ -21,6 +22,8 @@ struct StepStage {
     Size full_size;
     io::Profile profile;
     filters::TableData statistics;
+    const io::Sensor* sensor = nullptr;
+    bool is_mask = false;
 
     [[nodiscard]] io::Profile output_profile() const {
         const auto change = step->filter().output_profile;
@@ -37,9 +40,11 @@ struct StepStage {
                                        scale,
                                        full_size,
                                        input->format.opaque,
+                                       is_mask,
                                        profile,
                                        statistics,
-                                       step->attachment()};
+                                       step->attachment(),
+                                       sensor};
         filters::Operations operations = step->filter().build(context);
         const bool mixes_neighbours =
             !operations.empty() && std::holds_alternative<filters::AreaOp>(operations.front());
@@ -87,9 +92,11 @@ Stretch::Stretch(NodePtr start, const filters::Placement& placement, std::option
     shapes_.push_back({full_.size, placement});
 }
 
-void Stretch::add(const Step& step, const Purpose& purpose, const filters::TableData& statistics) {
-    const StepStage stage{&step, purpose, full_.size, full_.profile, statistics};
-    shapes_.push_back({output_size(step, full_.size), placement().then(point_map(step, full_.size))});
+void Stretch::add(const Step& step, const Purpose& purpose, const filters::TableData& statistics,
+                  const io::Sensor* sensor) {
+    const StepStage stage{&step, purpose, full_.size, full_.profile, statistics, sensor, is_mask_};
+    is_mask_ = is_mask_ || &step.filter() == &filters::plain_grey_filter();
+    shapes_.push_back({output_size(step, full_.size), placement_after(step, full_.size, placement())});
     stages_.emplace_back(stage);
     full_.size = shapes_.back().size;
     full_.profile = stage.output_profile();
@@ -104,18 +111,21 @@ const std::vector<View>& Stretch::views_at(double scale, Interpolation reduction
     std::vector<View>& views = by_scale_[{scale, scale < 1 ? reduction : Interpolation::linear}];
     while (views.size() < shapes_.size()) {
         const Shape& full = shapes_[views.size()];
-        const NodePtr node =
-            views.empty() ? apply(start_, filters::resize(start_->format.size, full.size.scaled(scale), reduction),
-                                  {"preview", reduction_step, hash_of(reduction, scale)})
-                          : stages_[views.size() - 1](views, scale);
+        const bool is_small = reduced_start_ && full.size.scaled(scale).width <= reduced_start_->format.size.width;
+        const NodePtr& start = is_small ? reduced_start_ : start_;
+        const NodePtr node = views.empty()
+                                 ? apply(start, filters::resize(start->format.size, full.size.scaled(scale), reduction),
+                                         {"preview", reduction_step, hash_of(reduction, scale)})
+                                 : stages_[views.size() - 1](views, scale);
         views.push_back({node, full.placement.then(PointMap::stretch(full.size, node->format.size))});
     }
     return views;
 }
 
 const std::vector<View>& Stretch::samples(double most_pixels) {
-    const double scale = std::min(double(start_->format.size.width) / shapes_.front().size.width,
-                                  std::sqrt(most_pixels / double(full_.size.area())));
+    const double scale =
+        std::min(double((reduced_start_ ? reduced_start_ : start_)->format.size.width) / shapes_.front().size.width,
+                 std::sqrt(most_pixels / double(full_.size.area())));
     return views_at(scale, Interpolation::nearest);
 }
 

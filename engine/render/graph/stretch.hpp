@@ -27,6 +27,9 @@ public:
     /// `full_size` is as in Request.
     Stretch(NodePtr start, const filters::Placement& placement, std::optional<Size> full_size = {});
 
+    /// For scales up to its own, `reduced` stands in for the start, which is costly. Samples never come from that.
+    void offer_reduced_start(NodePtr reduced) { reduced_start_ = std::move(reduced); }
+
     // Of its result, at full size.
     [[nodiscard]] const Format& full_format() const { return full_; }
     [[nodiscard]] const filters::Placement& placement() const { return shapes_.back().placement; }
@@ -34,7 +37,8 @@ public:
     [[nodiscard]] std::size_t end() const { return stages_.size(); }
 
     /// The step is no network, and must outlive this.
-    void add(const recipe::Step& step, const Purpose& purpose, const filters::TableData& statistics);
+    void add(const recipe::Step& step, const Purpose& purpose, const filters::TableData& statistics,
+             const io::Sensor* sensor = nullptr);
     /// For what keeps the picture's shape.
     void add(Stage stage);
 
@@ -51,7 +55,9 @@ private:
     };
 
     NodePtr start_;
+    NodePtr reduced_start_;
     Format full_;
+    bool is_mask_ = false;
     std::vector<Stage> stages_;
     /// At full size, of the start and then of each stage.
     std::vector<Shape> shapes_;

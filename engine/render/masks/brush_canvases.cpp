@@ -42,7 +42,7 @@ void BrushCanvases::Canvas::paint_on(const Painting& painting, const std::stop_t
 std::shared_ptr<const ImagePart> BrushCanvases::show(const Node& painting, const Rect& part, Allocator& allocator,
                                                      const std::stop_token& stop) {
     const Painting& wanted = *painting.as<Painting>();
-    const Hash key = hash_of(wanted.placement, wanted.strokes.front().dabs().front());
+    const Hash key = hash_of(wanted.placement.hash(), wanted.strokes.front().dabs().front());
     const auto found = std::ranges::find_if(canvases_, [&](const std::shared_ptr<Canvas>& canvas) {
         return canvas->key == key && canvas->all.rect.contains(part) &&
                (canvas->strokes == wanted.strokes || (canvas.use_count() == 1 && canvas->leads_to(wanted)));

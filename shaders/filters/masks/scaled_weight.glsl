@@ -1,5 +1,5 @@
 #include "lib/places.glsl"
 
 inline vec3 scaled_weight(vec3 weight, float gain, float offset) {
-    return vec3(weight.r * gain + offset);
+    return vec3(saturate(weight.r * gain + offset));
 }

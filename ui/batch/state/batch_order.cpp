@@ -32,6 +32,7 @@ batch::BatchOptions BatchOrder::options() const {
                                .codec = codec,
                                .existing = policies.value(settings.existing, batch::Existing::fail)};
     result.edits = uses_edits ? std::optional(recipe::Sidecars()) : std::nullopt;
+    result.develops_unedited = uses_edits;
     if (settings.srgb) {
         recipe::append(result.recipe, recipe::Step::parse("convert-profile:to=srgb"));
     }

@@ -59,6 +59,9 @@ Scene Scene::without_networks() const {
         return part.kind().input == filters::MaskInput::network || part.lacks_selection();
     });
     for (recipe::Step& step : plain.recipe) {
+        if (!step.filter().without_network.empty()) {
+            step.set_typed(step.filter().without_network);
+        }
         if (const std::optional<nn::PictureJob> job = step.network(); job && step.enabled) {
             if (job->scale() == 1) {
                 step.enabled = false;

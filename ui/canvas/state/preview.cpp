@@ -1,5 +1,6 @@
 #include "ui/canvas/state/preview.hpp"
 
+#include "engine/recipe/development.hpp"
 #include "engine/recipe/masks/mask_view.hpp"
 #include "ui/common/state/qt_text.hpp"
 
@@ -116,7 +117,8 @@ void Preview::inspect(QPoint pixel, std::function<void(PixelValue)> answer, int 
 }
 
 void Preview::inspect(const recipe::Recipe& steps, Point fraction, std::function<void(PixelValue)> answer, int reach) {
-    const Point pixel = render::placement_after(steps, source().pixels.size()).from_fractions().forwards(fraction);
+    const filters::Placement placement = render::placement_after(steps, source());
+    const Point pixel = placement.place_of(placement.in_sides(fraction));
     inspect(scene_of(steps), QPoint(int(pixel.x), int(pixel.y)), std::move(answer), reach);
 }
 
@@ -187,8 +189,10 @@ Scene Preview::other_scene() const {
     }
     // The original, cut and turned as the result is, so that the two line up.
     Scene scene = scene_of(document_.steps().recipe()).without_networks();
+    const bool develops = recipe::development_of(scene.recipe) != nullptr;
     std::erase_if(scene.recipe,
                   [](const recipe::Step& step) { return step.filter().category != filters::Category::geometry; });
+    scene.recipe = develops ? recipe::with_development(scene.recipe) : scene.recipe;
     return scene;
 }
 
@@ -208,7 +212,7 @@ void Preview::refresh() {
         if (document_.photo() != nullptr && !viewport_.pane().isEmpty()) {
             const Scene scene = result_scene();
             viewport_.set_picture(scene.size());
-            placement_ = render::placement_after(scene.recipe, scene.source.pixels.size());
+            placement_ = render::placement_after(scene.recipe, scene.source);
             result_.show(scene, viewport_, runs_networks_);
             if (comparison() != Comparison::off || peeking_) {
                 other_.show(other_scene(), viewport_, runs_networks_);

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/canvas_painter.hpp"
 #include "ui/canvas/tools/heal_tool.hpp"
+#include "ui/canvas/tools/perspective_tool.hpp"
 #include "ui/canvas/tools/pickers.hpp"
 #include "ui/canvas/tools/rectangle_frame.hpp"
 
@@ -106,18 +107,18 @@ QPointF ToolContext::place_of(Point fraction) const {
 }
 
 Point ToolContext::fraction_at(QPointF point) const {
-    const auto [x, y] = placement.from_fractions().backwards({point.x(), point.y()});
+    const auto [x, y] = placement.in_fractions(sides_at(point));
     return {rounded(std::clamp(x, filters::least_place, filters::most_place)),
             rounded(std::clamp(y, filters::least_place, filters::most_place))};
 }
 
 QPointF ToolContext::place_of_sides(Point sides) const {
-    const auto [x, y] = placement.from_sides().forwards(sides);
+    const auto [x, y] = placement.place_of(sides);
     return {x, y};
 }
 
 Point ToolContext::sides_at(QPointF point) const {
-    return placement.from_sides().backwards({point.x(), point.y()});
+    return placement.sides_at({point.x(), point.y()});
 }
 
 QPolygonF ToolContext::ellipse(Point middle, Point first, Point second) const {
@@ -143,6 +144,12 @@ std::shared_ptr<CanvasTool> make_canvas_tool(const filters::Filter& filter) {
     }
     if (const filters::Param* const kelvins = filter.param_with(temperature)) {
         return make_white_picker(kelvins->name, filter.param_with(tint)->name);
+    }
+    if (const filters::Param* const kelvins = filter.param_with(camera_temperature)) {
+        return make_camera_white_picker(kelvins->name, filter.param_with(tint)->name);
+    }
+    if (const filters::Param* const up = filter.param_with(tilt_up)) {
+        return make_perspective_tool({up->name, filter.param_with(tilt_across)->name, filter.param_with(turn)->name});
     }
     if (const filters::Param* const degrees = filter.param_with(turn)) {
         return std::make_shared<StraightenTool>(degrees->name, filter.param_with(trims_corners)->name);

@@ -1,6 +1,7 @@
 #include "ui/editor/state/document.hpp"
 
 #include "engine/core/text.hpp"
+#include "engine/recipe/development.hpp"
 #include "engine/render/refit.hpp"
 #include "ui/common/state/qt_text.hpp"
 
@@ -68,7 +69,7 @@ void Document::show(const fs::path& name, PhotoPtr photo, const recipe::Edit& ed
     recipe::Recipe before = steps_.recipe();
     // Steps that were made before there was any photo are meant for this one.
     const bool is_first = !photo_;
-    const bool carries = before != StepStack::blank() && name != file_ &&
+    const bool carries = !StepStack::is_blank(before) && name != file_ &&
                          (is_first || (keeps_steps_ && edit.steps.empty() && edit.problem.empty()));
     try {
         before = carries && !is_first
@@ -84,9 +85,11 @@ void Document::show(const fs::path& name, PhotoPtr photo, const recipe::Edit& ed
         if (is_first) {
             steps_.history().clear();
         }
-        steps_.show(name, edit.steps.empty() ? StepStack::blank() : edit.steps);
+        steps_.show(name, edit.steps.empty() ? blank() : edit.steps);
         if (carries) {
-            edit.steps.empty() ? steps_.replace(before, tr("Keep the Steps")) : steps_.add(before, tr("Steps"));
+            edit.steps.empty()
+                ? steps_.replace(sensor() != nullptr ? recipe::with_development(before) : before, tr("Keep the Steps"))
+                : steps_.add(before, tr("Steps"));
         }
     }
     Q_EMIT opened();
@@ -98,19 +101,25 @@ void Document::show(const fs::path& name, PhotoPtr photo, const recipe::Edit& ed
     }
 }
 
+const recipe::Recipe& Document::blank() const {
+    return sensor() != nullptr ? StepStack::blank_for_raw() : StepStack::blank();
+}
+
 void Document::store(const fs::path& photo, const recipe::Recipe& steps) {
     if (!photo.is_absolute()) {
         return;
     }
-    edits_.set_steps(photo, steps == StepStack::blank() ? recipe::Recipe() : steps);
+    // Without its development, a RAW photo is not as it would open.
+    const bool is_unedited = photo == file_ ? steps == blank() : StepStack::is_blank(steps);
+    edits_.set_steps(photo, is_unedited ? recipe::Recipe() : steps);
     if (photo != file_) {
         open(photo); // What is undone should be seen.
     }
 }
 
 void Document::follow(const fs::path& photo, const recipe::Recipe& steps) {
-    if (photo == file_ && steps != steps_.recipe() && !(steps.empty() && steps_.recipe() == StepStack::blank())) {
-        steps_.show(photo, steps.empty() ? StepStack::blank() : steps);
+    if (photo == file_ && steps != steps_.recipe() && !(steps.empty() && steps_.recipe() == blank())) {
+        steps_.show(photo, steps.empty() ? blank() : steps);
     } else if (photo != file_ && photo == asked_for_ && is_opening()) {
         open(photo);
     }

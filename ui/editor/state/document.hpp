@@ -27,9 +27,14 @@ public:
     PhotoCache& cache() { return cache_; }
     /// Null until one is open.
     [[nodiscard]] const io::Photo* photo() const { return photo_.get(); }
+    /// Null unless it is RAW data.
+    [[nodiscard]] const io::Sensor* sensor() const { return photo_ ? photo_->picture.sensor.get() : nullptr; }
     /// Only a name, for a photo that came from no file.
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] Snapshot snapshot() const { return {device_.engine(), photo_, steps_.recipe()}; }
+
+    /// The steps that it opens with if it has no edit.
+    [[nodiscard]] const recipe::Recipe& blank() const;
 
     /// With its own steps. If it fails, the photo that was open stays open.
     void open(const std::filesystem::path& file);

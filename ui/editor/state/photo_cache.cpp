@@ -20,10 +20,11 @@ PhotoCache::Loading PhotoCache::get(const fs::path& file) {
     const fs::file_time_type written = fs::last_write_time(file, missing);
     Held& held = held_[file];
     if (!held.photo.valid() || held.written != written) {
-        held = {written, std::async(std::launch::deferred, [file, engine = device_.engine(), codec = device_.codec()] {
-                    return std::make_shared<const io::Photo>(
-                        batch::decode(*engine, io::open_photo(file), codec, {}).photo);
-                })};
+        held = {
+            written, std::async(std::launch::deferred, [file, engine = device_.engine(), codec = device_.codec()] {
+                return std::make_shared<const io::Photo>(
+                    batch::decode(*engine, io::open_photo(file, max_side, io::RawReading::sensor), codec, {}).photo);
+            })};
     }
     return held.photo;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/text.hpp"
+#include "engine/recipe/development.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 #include <fmt/format.h>
@@ -56,6 +57,11 @@ const Recipe& StepStack::blank() {
         recipe::append(made, Step::parse("hue:degrees=0"));
         return made;
     }();
+    return steps;
+}
+
+const Recipe& StepStack::blank_for_raw() {
+    static const Recipe steps = recipe::with_development(blank());
     return steps;
 }
 
@@ -171,13 +177,13 @@ void StepStack::set(const std::string& id, const Changes& changes) {
     }
 }
 
-void StepStack::adjust(const recipe::Adjustment& adjustment, double value, const std::string& mask) {
+void StepStack::adjust(const recipe::Adjustment& adjustment, double value, const recipe::Target& target) {
     Recipe recipe = recipe_;
     try {
-        const std::size_t index = adjustment.set_in(recipe, value, mask);
+        const std::size_t index = adjustment.set_in(recipe, value, target);
         edited_ = recipe[index].id;
         push(std::move(recipe), tr("Change %1").arg(translated(adjustment.title)),
-             fmt::format("{} {} {}", gesture_, adjustment.title, mask));
+             fmt::format("{} {} {}", gesture_, adjustment.title, target.mask));
     } catch (const UsageError& error) {
         Q_EMIT refused(to_qt(error.what()));
     }

@@ -23,6 +23,9 @@ public:
 
     /// What a photo without an edit starts with. It changes nothing.
     static const recipe::Recipe& blank();
+    /// The same for RAW data, which it develops.
+    static const recipe::Recipe& blank_for_raw();
+    static bool is_blank(const recipe::Recipe& recipe) { return recipe == blank() || recipe == blank_for_raw(); }
     /// Takes up the steps of a photo, which is no change to undo.
     void show(const std::filesystem::path& photo, recipe::Recipe recipe);
 
@@ -43,7 +46,7 @@ public:
     /// Changes of the same settings undo as one, until the gesture ends. Throws UsageError.
     void set(const std::string& id, const Changes& changes);
     /// The same, with a step that is added if need be.
-    void adjust(const recipe::Adjustment& adjustment, double value, const std::string& mask = {});
+    void adjust(const recipe::Adjustment& adjustment, double value, const recipe::Target& target = {});
     /// The same, for a change to the mask of this name. `masks` are all that the steps then use. Throws UsageError.
     void set_masks(const recipe::Masks& masks, const std::string& changed, const QString& what);
     /// For what follows from the user's changes, and so is nothing to undo.

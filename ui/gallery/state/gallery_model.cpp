@@ -1,5 +1,6 @@
 #include "ui/gallery/state/gallery_model.hpp"
 
+#include "engine/recipe/development.hpp"
 #include "engine/recipe/preset.hpp"
 #include "ui/common/state/qt_images.hpp"
 #include "ui/common/state/qt_text.hpp"
@@ -78,7 +79,7 @@ void GalleryModel::make_thumbnails() {
                  thumbnail_size.width(), thumbnail_size.height()}
                 .clamped(Rect::of(scaled));
         // The steps take this for the photo itself, or a blur of two pixels could not be seen.
-        const io::Picture small = now.engine->render(picture, {}, reduced).picture;
+        const io::Picture small = now.engine->render(picture, recipe::with_development({}), reduced).picture;
         for (int row = 0; row < std::ssize(entries); ++row) {
             const Entry& shown = entries[row];
             if (shown.steps.empty()) {

@@ -1,5 +1,6 @@
 #include "ui/gallery/state/thumbnails.hpp"
 
+#include "engine/recipe/development.hpp"
 #include "ui/canvas/state/frames.hpp"
 #include "ui/common/state/qt_images.hpp"
 
@@ -15,7 +16,9 @@ double scale_to_fit(Size size, QSize bounds) {
 QImage make_thumbnail(const io::Picture& picture, Size full_size, const recipe::Recipe& steps, QSize bounds,
                       const std::stop_token& stop) {
     try {
-        const recipe::Recipe light = Scene{.recipe = steps}.without_networks().recipe;
+        // A photo without an edit is shown as it would open.
+        const recipe::Recipe light =
+            Scene{.recipe = steps.empty() ? recipe::with_development({}) : steps}.without_networks().recipe;
         // An engine of its own waits for no other work.
         render::Engine engine({});
         return to_qimage(engine
@@ -42,7 +45,8 @@ QImage read_thumbnail(const std::filesystem::path& file, QSize bounds, const std
             const double scale = scale_to_fit(render::output_size(steps, size), bounds);
             least_side = std::max(least_side, int(scale * std::min(size.width, size.height)));
         }
-        const io::UnreadPhoto unread = io::open_photo(file, least_side);
+        const io::UnreadPhoto unread =
+            io::open_photo(file, least_side, steps.empty() ? io::RawReading::sensor : recipe::raw_reading_for(steps));
         if (Image::bytes_needed(unread.size, unread.depth) > 512 * mebibyte) {
             return {};
         }

@@ -1,5 +1,6 @@
 #include "ui/library/state/selection_edits.hpp"
 
+#include "engine/recipe/development.hpp"
 #include "engine/render/refit.hpp"
 
 namespace lorikeet::ui {
@@ -67,7 +68,7 @@ void SelectionEdits::toggle(const io::Marks& marks) {
 
 void SelectionEdits::copy() {
     const recipe::Recipe& steps = document_.steps().recipe();
-    copied_ = steps == StepStack::blank() ? recipe::Recipe() : steps;
+    copied_ = StepStack::is_blank(steps) ? recipe::Recipe() : steps;
     copied_size_ = document_.photo() != nullptr ? document_.photo()->picture.pixels.size() : Size();
     Q_EMIT has_copied();
 }
@@ -103,12 +104,22 @@ void SelectionEdits::change_steps(const Paste& paste) {
         return;
     }
     reading_.append([this, paste, copied_for, photos = library_.selected(), open = document_.file(),
-                     shown = shown == StepStack::blank() ? recipe::Recipe() : shown](const std::stop_token& stop) {
+                     shown = StepStack::is_blank(shown) ? recipe::Recipe() : shown](const std::stop_token& stop) {
         std::vector<Change<recipe::Recipe>> changes;
         for (const fs::path& photo : photos) {
             throw_if_stopped(stop);
             const recipe::Recipe own = photo == open ? shown : document_.edits().read_for_editing(photo).steps;
-            changes.push_back({photo, own, paste(own, copied_for([&] { return io::open_photo(photo).size; }))});
+            bool is_raw = false;
+            recipe::Recipe steps = paste(own, copied_for([&] {
+                                             const io::UnreadPhoto unread = io::open_photo(photo);
+                                             is_raw = unread.is_raw;
+                                             return unread.size;
+                                         }));
+            // It stays developed, unless its own edit was made without that.
+            if (is_raw && !steps.empty() && (own.empty() || recipe::development_of(own) != nullptr)) {
+                steps = recipe::with_development(std::move(steps));
+            }
+            changes.push_back({photo, own, steps});
         }
         return [this, changes] {
             document_.steps().history().push(

@@ -202,7 +202,7 @@ void MaskEditor::set(const StepStack::Changes& changes) {
 
 void MaskEditor::adjust(const recipe::Adjustment& adjustment, double value) {
     shows_overlay_ = shows_overlay_ && !mask_; // It would hide what the slider does.
-    document_.steps().adjust(adjustment, value, chosen_);
+    document_.steps().adjust(adjustment, value, target());
 }
 
 void MaskEditor::set_brush(const std::string& name, const filters::Value& value) {

@@ -37,6 +37,8 @@ public:
     void change_part(const QString& what, const PartChange& change);
     void set(const StepStack::Changes& changes);
     void end_gesture() { document_.steps().end_gesture(); }
+    /// Of the Basic panel's sliders.
+    [[nodiscard]] recipe::Target target() const { return {chosen_, document_.sensor()}; }
     /// One of the Basic panel's sliders, for the chosen mask or else the whole photo.
     void adjust(const recipe::Adjustment& adjustment, double value);
 

@@ -70,8 +70,10 @@ void fill_steps_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Gal
         },
         Qt::CTRL | Qt::SHIFT | Qt::Key_S);
     menu.addSeparator();
-    add_action(menu, "remove-all", QObject::tr("&Remove All"),
-               [&] { steps.replace({}, QObject::tr("Remove All Steps")); });
+    add_action(menu, "remove-all", QObject::tr("&Remove All"), [&] {
+        steps.replace(workspace.document.sensor() != nullptr ? workspace.document.blank() : recipe::Recipe(),
+                      QObject::tr("Remove All Steps"));
+    });
 }
 
 } // namespace lorikeet::ui

@@ -159,7 +159,7 @@ void Bench::time_if_affordable() {
     const recipe::Recipe& recipe = document_.steps().recipe();
     if (photos_since_edit_ > 1) {
         Q_EMIT gave_up(tr("A photo that you only look at is timed only on request."));
-    } else if (std::ranges::any_of(recipe, [](const recipe::Step& step) { return step.enabled && step.network(); })) {
+    } else if (std::ranges::any_of(recipe, &recipe::Step::may_run_network)) {
         Q_EMIT gave_up(tr("Networks are timed only on request."));
     } else if (document_.photo()->picture.pixels.block().bytes().size() > 512 * mebibyte) {
         // Timing holds four more images of the photo's size.

@@ -1,4 +1,4 @@
-#include "engine/io/readers/raw_container.hpp"
+#include "engine/io/readers/raw/container.hpp"
 
 #include "engine/io/metadata/tiff_tags.hpp"
 
@@ -53,8 +53,9 @@ Exif read_raf_exif(const Input& input) {
 }
 
 tiff::Directory find_sensor_directory(tiff::Reader& reader) {
-    constexpr std::array wanted{tag::subfile_type,   tag::photometric,         tag::compression,      tag::active_area,
-                                tag::subdirectories, tag::default_crop_origin, tag::default_crop_size};
+    constexpr std::array wanted{tag::subfile_type,      tag::photometric,    tag::compression,
+                                tag::active_area,       tag::subdirectories, tag::default_crop_origin,
+                                tag::default_crop_size, tag::opcode_list_2};
     tiff::Directory directory = reader.first_directory(wanted);
     std::vector<double> offsets = directory.numbers(tag::subdirectories);
     offsets.resize(std::min<std::size_t>(offsets.size(), 16));
@@ -117,7 +118,8 @@ DngFields read_dng_fields(const Input& input) {
                     pixels(tag::default_crop_size, 0), pixels(tag::default_crop_size, 1)};
     return {bounded(first, tag::baseline_exposure, 0, most_stops) +
                 bounded(first, tag::baseline_exposure_offset, 0, most_stops),
-            crop.empty() ? std::nullopt : std::optional(crop), sensor.integer(tag::compression) == jpeg_xl};
+            crop.empty() ? std::nullopt : std::optional(crop), sensor.integer(tag::compression) == jpeg_xl,
+            std::string(sensor.bytes(tag::opcode_list_2))};
 }
 
 } // namespace lorikeet::io

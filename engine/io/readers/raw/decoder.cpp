@@ -1,13 +1,18 @@
-// LibRaw's plain development, into 16-bit sRGB with the camera's white balance.
+// A RAW file, as its sensor's samples or as LibRaw's plain development into 16-bit sRGB with the camera's white
+// balance.
 
 #include "engine/core/srgb.hpp"
 #include "engine/io/metadata/tiff_tags.hpp"
-#include "engine/io/readers/raw_container.hpp"
-#include "engine/io/readers/raw_saturation.hpp"
+#include "engine/io/photo.hpp"
+#include "engine/io/readers/raw/container.hpp"
+#include "engine/io/readers/raw/samples.hpp"
+#include "engine/io/readers/raw/saturation.hpp"
 #include "engine/io/readers/readers.hpp"
 
 #include <fmt/chrono.h>
 #include <libraw/libraw.h>
+
+#include <future>
 
 namespace lorikeet::io {
 namespace {
@@ -28,7 +33,8 @@ std::vector<std::uint16_t> exposure_table(double gain) {
 
 class RawDecoder final : public Decoder {
 public:
-    explicit RawDecoder(const Input& input) : dng_(read_dng_fields(input)) {
+    explicit RawDecoder(const Input& input)
+        : path_(input.path), wants_sensor_(input.wants_sensor), dng_(read_dng_fields(input)) {
         // By default it prints them, and goes on.
         raw_.set_dataerror_handler([](void* damaged, const char*, auto) { *static_cast<bool*>(damaged) = true; },
                                    &damaged_);
@@ -62,7 +68,11 @@ public:
                 "LibRaw {} has no colour matrix for the {}, so its colours will be off", LIBRAW_VERSION_STR, camera()));
         }
         double gain = std::exp2(dng_.baseline_exposure);
-        if (const std::optional<unsigned> level = find_early_saturation(raw_)) {
+        const std::optional<unsigned> level = find_early_saturation(raw_);
+        if (wants_sensor_ && take_samples(level.value_or(raw_.imgdata.rawdata.color.maximum))) {
+            return;
+        }
+        if (level) {
             const double black = black_level(raw_);
             gain *= (*level - black) / (std::exchange(raw_.imgdata.rawdata.color.maximum, *level) - black);
         }
@@ -83,7 +93,17 @@ public:
         header.size = crop_.size();
     }
 
+    std::string preview() override {
+        const libraw_thumbnail_t& small = raw_.imgdata.thumbnail;
+        const bool is_jpeg = raw_.unpack_thumb() == LIBRAW_SUCCESS && small.tformat == LIBRAW_THUMBNAIL_JPEG;
+        return is_jpeg ? std::string(small.thumb, small.tlength) : Decoder::preview();
+    }
+
     void read(int top, const Image& strip) override {
+        if (sensor_samples_) {
+            sensor_samples_->read(top, strip);
+            return;
+        }
         for (int y = 0; y < strip.height(); ++y) {
             const std::uint16_t* from = &samples_[stride_ * (crop_.y + top + y) + std::size_t(crop_.x) * channels_];
             auto* to = strip.row<std::uint16_t>(y);
@@ -98,6 +118,19 @@ public:
     }
 
 private:
+    bool take_samples(unsigned white) {
+        sensor_samples_ = SensorSamples::of(raw_, crop_of(visible_.size()), header.orientation, dng_, white);
+        if (!sensor_samples_) {
+            header.warnings.emplace_back(
+                "'develop' does not know this kind of sensor, so it got LibRaw's plain development");
+            return false;
+        }
+        header.sensor = std::make_shared<Sensor>(sensor_samples_->sensor());
+        const auto develop = [file = path_] { return load_photo(file).picture.pixels; };
+        header.sensor->plain = [made = std::async(std::launch::deferred, develop).share()] { return made.get(); };
+        return true;
+    }
+
     [[nodiscard]] std::string camera() const {
         return as_utf8(fmt::format("{} {}", raw_.imgdata.idata.make, raw_.imgdata.idata.model));
     }
@@ -136,6 +169,9 @@ private:
         const libraw_imgother_t& shot = raw_.imgdata.other;
         exif.image.emplace(tag::make, tiff::Field::text(identity.make));
         exif.image.emplace(tag::model, tiff::Field::text(identity.model));
+        if (const char* const lens = raw_.imgdata.lens.Lens; *lens != 0) {
+            exif.photo.emplace(tag::lens_model, tiff::Field::text(lens));
+        }
         if (shot.timestamp > 0) {
             exif.photo.emplace(tag::date_time_original,
                                tiff::Field::text(fmt::format("{:%Y:%m:%d %H:%M:%S}", fmt::localtime(shot.timestamp))));
@@ -158,11 +194,15 @@ private:
         }
     }
 
+    std::filesystem::path path_;
+    bool wants_sensor_;
     DngFields dng_;
     LibRaw raw_;
     bool damaged_ = false;
     /// The part of the sensor that LibRaw develops.
     Rect visible_;
+    std::optional<SensorSamples> sensor_samples_;
+    // Of the plain development.
     std::vector<std::uint16_t> samples_;
     int channels_ = 3;
     std::size_t stride_ = 0;

@@ -18,6 +18,8 @@ struct DngFields {
     /// In pixels of the whole sensor.
     std::optional<Rect> default_crop;
     bool is_jpeg_xl = false;
+    /// OpcodeList2, which has the gain maps.
+    std::string opcodes;
 };
 
 /// Of any other file, the defaults.

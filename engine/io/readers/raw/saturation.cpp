@@ -1,4 +1,4 @@
-#include "engine/io/readers/raw_saturation.hpp"
+#include "engine/io/readers/raw/saturation.hpp"
 
 #include <libraw/libraw.h>
 
