@@ -67,7 +67,7 @@ if(LORIKEET_WINDOW)
     lorikeet_add_test(ui-hidpi ui_tests --gtest_filter=Canvas.*)
     set_property(TEST ui-hidpi APPEND PROPERTY ENVIRONMENT QT_SCALE_FACTOR=2)
 
-    foreach(bench window shoot masks)
+    foreach(bench window shoot masks screenshots)
         add_executable(lorikeet-${bench}-bench bench/${bench}.cpp)
         target_link_libraries(lorikeet-${bench}-bench PRIVATE lorikeet_ui)
     endforeach()

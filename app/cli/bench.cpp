@@ -1,6 +1,7 @@
 #include "app/cli/bench_report.hpp"
 #include "app/cli/commands.hpp"
-#include "engine/bench/benchmark.hpp"
+#include "engine/bench/waits/measure_waits.hpp"
+#include "engine/bench/waits/verdict.hpp"
 #include "engine/bench/workloads.hpp"
 #include "engine/core/size_text.hpp"
 #include "engine/core/text.hpp"
@@ -76,7 +77,58 @@ void print_row(const bench::Timing& timing) {
                   time_text(timing.end_to_end_unpooled_ms), times(timing.compute_speedup()),
                   times(timing.end_to_end_speedup()), timing.max_diff ? fmt::format("{:.3g}", *timing.max_diff) : "-",
                   timing.name + (emulated ? " (" + timing.cpu_label + ")" : ""));
+    for (const bench::Occasion occasion : bench::occasions) {
+        if (const bench::Verdict verdict = bench::judge(timing.waits, occasion); !verdict.advice.empty()) {
+            print_result(verdict.advice + " " + verdict.reason);
+        }
+    }
 }
+
+/// Times exports of the image on each side.
+class ExportTimer {
+public:
+    ExportTimer(const BenchArguments& arguments, const CommonArguments& common, const io::Picture& picture,
+                const std::shared_ptr<render::Engine>& engine)
+        : picture_(picture) {
+        // RAW data that was repeated cannot be put in a file.
+        if (!arguments.image || (arguments.size && picture.sensor)) {
+            return;
+        }
+        file_ = to_path(*arguments.image);
+        how_.format = arguments.format ? io::require_format(*arguments.format).format
+                                       : io::format_by_content(file_).value_or(io::Format::jpeg);
+        if (arguments.suite) {
+            how_.canvas.reset();
+        }
+        if (arguments.size) {
+            file_ = stand_in_.emplace(picture, std::stop_token()).file();
+        }
+        if (!arguments.no_cpu) {
+            engines_.push_back(engine_maker(common)({}));
+        }
+        if (const auto& [backend, adapter, note] = engine->choice(); adapter) {
+            engines_.push_back(backend == render::Backend::gpu ? engine
+                                                               : engine_maker(common)({render::Backend::gpu, adapter}));
+        }
+    }
+
+    void add_to(bench::Timing& timing, const recipe::Recipe& recipe, const bench::BenchmarkOptions& options) const {
+        for (const std::shared_ptr<render::Engine>& engine : engines_) {
+            try {
+                timing.waits.push_back(bench::measure_waits(engine, file_, picture_, recipe, how_, options));
+            } catch (const Error& error) {
+                add_new(timing.warnings, {fmt::format("an export could not be timed: {}", error.what())});
+            }
+        }
+    }
+
+private:
+    const io::Picture& picture_;
+    std::filesystem::path file_;
+    std::optional<bench::StandIn> stand_in_;
+    bench::WaitOptions how_;
+    std::vector<std::shared_ptr<render::Engine>> engines_;
+};
 
 } // namespace
 
@@ -86,27 +138,35 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     const std::vector<recipe::Recipe> recipes = models ? std::vector<recipe::Recipe>() : recipes_to_time(arguments);
     const std::optional<Size> wanted_size =
         arguments.size ? std::optional(parse_size(*arguments.size, "--size")) : std::nullopt;
-    render::Engine engine = make_engine(common);
-    const std::optional<gpu::Adapter>& adapter = engine.choice().adapter;
-    if (!adapter && !engine.choice().note.empty()) {
-        print_message("there is no GPU to time: " + engine.choice().note);
+    if (arguments.format && !arguments.image) {
+        throw UsageError("--format is that of an image's export, so it needs an image");
+    }
+    BenchOutput output(arguments, common);
+    const std::shared_ptr<render::Engine> engine = engine_maker(common)(render::choose_device(common.device));
+    const std::optional<gpu::Adapter>& adapter = engine->choice().adapter;
+    if (!adapter && !engine->choice().note.empty()) {
+        print_message("there is no GPU to time: " + engine->choice().note);
     }
     if (!adapter && arguments.no_cpu) {
         throw UsageError("with --no-cpu and no GPU, there is nothing to time");
     }
-    const bench::BenchmarkOptions options{
+    bench::BenchmarkOptions options{
         .cpu = !arguments.no_cpu, .threads = arguments.threads, .steps_apart = arguments.steps_apart};
     if (arguments.suite == "tensor") {
-        return run_tensor_suite(engine, arguments, options, common);
+        return run_tensor_suite(*engine, arguments, options, output);
     }
     if (models) {
-        return run_model_suite(engine, *models, wanted_size, options, common);
+        return run_model_suite(*engine, *models, wanted_size, options, output);
     }
     const io::Picture picture = picture_to_time(arguments, wanted_size, recipes);
+    const ExportTimer exports(arguments, common, picture, engine);
     const Size size = picture.pixels.size();
-    bench::Report report = bench::Report::of(engine, options);
+    options.limits =
+        bench::measure_limits(*engine, options, std::ranges::any_of(recipes.front(), &recipe::Step::may_run_network));
+    bench::Report report = bench::Report::of(*engine, options);
     report.size = size;
-    if (!common.json) {
+    report.photo = to_utf8(to_path(arguments.image.value_or("")).filename());
+    if (output.prints_table()) {
         print_devices(report);
         print_result(fmt::format("{} x {} pixels; medians in ms; the largest difference in levels of 255", size.width,
                                  size.height));
@@ -117,13 +177,14 @@ ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& com
     }
 
     for (const recipe::Recipe& recipe : recipes) {
-        const bench::Timing timing = bench::measure(engine, picture, recipe, options);
+        bench::Timing& timing = report.rows.emplace_back(bench::measure(*engine, picture, recipe, options));
+        exports.add_to(timing, recipe, options);
         std::ranges::for_each(timing.warnings, print_message);
-        common.json ? report.rows.push_back(timing) : print_row(timing);
+        if (output.prints_table()) {
+            print_row(timing);
+        }
     }
-    if (common.json) {
-        print_json(to_json(report));
-    }
+    output.finish(report, to_json(report));
     return all_done;
 }
 

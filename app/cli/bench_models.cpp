@@ -62,13 +62,12 @@ void print_table(const std::vector<bench::ModelTiming>& timings) {
 } // namespace
 
 ExitStatus run_model_suite(render::Engine& engine, const std::vector<std::filesystem::path>& files,
-                           std::optional<Size> size, const bench::BenchmarkOptions& options,
-                           const CommonArguments& common) {
+                           std::optional<Size> size, const bench::BenchmarkOptions& options, BenchOutput& output) {
     std::vector<bench::NamedModel> models;
     std::ranges::transform(files, std::back_inserter(models), bench::NamedModel::of_file);
-    const bench::Report devices = bench::Report::of(engine, options);
-    if (!common.json) {
-        print_devices(devices);
+    bench::Report report = bench::Report::of(engine, options);
+    if (output.prints_table()) {
+        print_devices(report);
         print_result("Medians in ms, and peak memory; the largest difference is absolute");
     }
     ExitStatus status = all_done;
@@ -83,13 +82,13 @@ ExitStatus run_model_suite(render::Engine& engine, const std::vector<std::filesy
             status = some_failed;
         }
     }
-    if (common.json) {
-        Json report = to_json(devices);
-        std::ranges::transform(timings, std::back_inserter(report["rows"]), row_json);
-        print_json(report);
-    } else if (!timings.empty()) {
+    if (output.prints_table() && !timings.empty()) {
         print_table(timings);
     }
+    Json json = to_json(report);
+    std::ranges::transform(timings, std::back_inserter(json["rows"]), row_json);
+    report.rows.assign(timings.begin(), timings.end());
+    output.finish(report, json);
     return status;
 }
 

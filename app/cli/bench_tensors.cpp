@@ -25,7 +25,7 @@ void print_row(const bench::Timing& timing) {
 } // namespace
 
 ExitStatus run_tensor_suite(render::Engine& engine, const BenchArguments& arguments,
-                            const bench::BenchmarkOptions& options, const CommonArguments& common) {
+                            const bench::BenchmarkOptions& options, BenchOutput& output) {
     using enum bench::TensorSizes;
     const std::map<std::string, bench::TensorSizes> sizes{
         {"", bench::usual_tensor_sizes(engine)}, {"small", small}, {"full", full}};
@@ -33,7 +33,7 @@ ExitStatus run_tensor_suite(render::Engine& engine, const BenchArguments& argume
     bool is_complete = true;
     bench::run_tensor_suite(engine, sizes.at(arguments.tensors), arguments.only, options,
                             [&](const bench::Timing& row) {
-                                if (!common.json && report.rows.empty()) {
+                                if (output.prints_table() && report.rows.empty()) {
                                     print_devices(report);
                                     print_result("fp32; medians in ms; the largest difference is absolute");
                                     print_result("");
@@ -43,13 +43,11 @@ ExitStatus run_tensor_suite(render::Engine& engine, const BenchArguments& argume
                                 std::ranges::for_each(row.warnings, print_message);
                                 is_complete = is_complete && row.warnings.empty();
                                 report.rows.push_back(row);
-                                if (!common.json) {
+                                if (output.prints_table()) {
                                     print_row(row);
                                 }
                             });
-    if (common.json) {
-        print_json(to_json(report));
-    }
+    output.finish(report, to_json(report));
     return is_complete ? all_done : some_failed;
 }
 

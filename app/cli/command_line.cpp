@@ -108,6 +108,10 @@ void add_bench(CLI::App& command, BenchArguments& bench) {
     command.add_option("--model", bench.models, "ONNX files for --suite models, in place of the built-in networks")
         ->type_name("FILE");
     command.add_flag("--no-cpu", bench.no_cpu, "Time the GPU only");
+    command
+        .add_option("--format", bench.format, "Of the export that is timed; the image's own unless given, or else JPEG")
+        ->type_name("EXT");
+    command.add_option("--report", bench.report, "Also write the results as one web page")->type_name("FILE");
 }
 
 void add_classify(CLI::App& command, ClassifyArguments& classify) {

@@ -2,7 +2,6 @@
 
 #include "app/server/options.hpp"
 #include "engine/batch/file_processor.hpp"
-#include "engine/bench/benchmark.hpp"
 #include "engine/recipe/preset.hpp"
 
 #include <optional>
@@ -64,6 +63,8 @@ struct BenchArguments {
     bool steps_apart = false;
     std::string tensors;
     std::string only;
+    std::optional<std::string> format;
+    std::optional<std::string> report;
 };
 
 struct ClassifyArguments {
@@ -120,12 +121,6 @@ struct DevicesArguments {
 
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);
 ExitStatus run_bench(const BenchArguments& arguments, const CommonArguments& common);
-/// For run_bench(). Without files, it times the built-in networks.
-ExitStatus run_model_suite(render::Engine& engine, const std::vector<std::filesystem::path>& files,
-                           std::optional<Size> size, const bench::BenchmarkOptions& options,
-                           const CommonArguments& common);
-ExitStatus run_tensor_suite(render::Engine& engine, const BenchArguments& arguments,
-                            const bench::BenchmarkOptions& options, const CommonArguments& common);
 ExitStatus run_train_look(const LookArguments& arguments, const CommonArguments& common);
 ExitStatus run_train_classifier(const ClassifierArguments& arguments, const CommonArguments& common);
 ExitStatus run_classify(const ClassifyArguments& arguments, const CommonArguments& common);

@@ -1,7 +1,7 @@
 #include "app/server/routes.hpp"
 
 #include "engine/batch/convert.hpp"
-#include "engine/bench/report.hpp"
+#include "engine/bench/reports/report.hpp"
 #include "engine/bench/tensor_benchmark.hpp"
 #include "engine/bench/workloads.hpp"
 #include "engine/core/size_text.hpp"

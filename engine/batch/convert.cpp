@@ -148,6 +148,7 @@ private:
         const Stopwatch watch;
         Warnings lost = encoded(file_, name_);
         done_.write_ms += watch.milliseconds();
+        done_.store_ms = done_.encoder == Backend::gpu ? watch.milliseconds() : 0;
         return lost;
     }
 

@@ -24,6 +24,8 @@ struct Converted : render::Outcome {
     /// Wall times, without any wait for memory or for the engine.
     double read_ms = 0;
     double write_ms = 0;
+    /// Of that, for handing finished bytes to the system. The CPU's encoders do so as they go.
+    double store_ms = 0;
 };
 
 using Source = std::variant<io::UnreadPhoto, io::StreamedPhoto>;

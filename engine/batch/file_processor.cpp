@@ -131,6 +131,7 @@ void FileProcessor::rehearse(BatchResult& result, const std::stop_token& stop) {
 }
 
 void FileProcessor::convert(BatchResult& result, std::size_t files, const std::stop_token& stop) {
+    const Stopwatch opening;
     std::optional<PendingFile> file;
     const auto claim_output = [&]() -> PendingFile& {
         if (!file) {
@@ -150,6 +151,7 @@ void FileProcessor::convert(BatchResult& result, std::size_t files, const std::s
     // Streaming needs far less than both ends twice, but whether it is possible shows only later, and some codecs hold
     // a picture of their own.
     const std::size_t ends = Image::bytes_needed(unread.size, unread.depth) + Image::bytes_needed(size, unread.depth);
+    result.open_ms = opening.milliseconds();
     const Budget::Share share(budget_, 2 * ends + demand.memory, stop);
     const InHand counted(in_hand_);
     const bool is_developed = unread.is_raw && recipe::development_of(edit.steps) != nullptr;
@@ -186,7 +188,7 @@ void FileProcessor::convert(BatchResult& result, std::size_t files, const std::s
                                            true},
                                           output.draft(), output.destination());
     const Stopwatch publishing;
-    output.publish();
+    options_.discards_results ? output.draft().sync() : output.publish();
     if (done.encoder == render::Backend::gpu) {
         gpu_has_encoded_ = true;
     }
@@ -197,6 +199,8 @@ void FileProcessor::convert(BatchResult& result, std::size_t files, const std::s
     result.read_ms = done.read_ms;
     result.render_ms += done.wall_ms;
     result.write_ms = done.write_ms + publishing.milliseconds();
+    result.steps = done.steps;
+    result.store_ms = done.store_ms + publishing.milliseconds();
 }
 
 } // namespace lorikeet::batch

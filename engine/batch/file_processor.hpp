@@ -36,6 +36,8 @@ struct BatchOptions {
     bool develops_unedited = false;
     /// Names each output and checks all that can be without decoding, but writes nothing.
     bool is_dry_run = false;
+    /// For timing: each output is made and reaches the disk, but never gets its name.
+    bool discards_results = false;
 };
 
 struct BatchResult : BatchItem {
@@ -48,6 +50,11 @@ struct BatchResult : BatchItem {
     double read_ms = 0;
     double render_ms = 0;
     double write_ms = 0;
+    /// Before those three: opening both files, the metadata and planning.
+    double open_ms = 0;
+    /// The parts of `render_ms`, and the part of `write_ms` that is the disk's.
+    std::vector<render::StepTime> steps;
+    double store_ms = 0;
 
     [[nodiscard]] double total_ms() const { return read_ms + render_ms + write_ms; }
 };

@@ -14,16 +14,6 @@ std::optional<double> ratio(std::optional<double> a, std::optional<double> b) {
     return a && b && *b > 0 ? std::optional(*a / *b) : std::nullopt;
 }
 
-std::string name_of(const recipe::Recipe& recipe) {
-    std::vector<std::string> steps;
-    for (const recipe::Step& step : recipe) {
-        if (step.enabled) {
-            steps.push_back(step.text());
-        }
-    }
-    return steps.empty() ? "copy" : join(steps, " + ");
-}
-
 struct Sample {
     double wall_ms = 0;
     render::PlanTimes gpu;
@@ -35,12 +25,16 @@ Runs summarise(const std::vector<Sample>& samples, double first_ms) {
     return {int(samples.size()), first_ms, fastest->wall_ms, slowest->wall_ms};
 }
 
-void add_step_times(Timing& timing, std::optional<double> PartTime::* side, const std::vector<Sample>& samples) {
+void add_step_times(Timing& timing, bool on_gpu, const std::vector<Sample>& samples, const BothLimits& limits) {
+    const auto side = on_gpu ? &PartTime::gpu_ms : &PartTime::cpu_ms;
     const std::vector<render::StepTime>& steps = samples.front().steps;
     timing.steps.resize(steps.size());
     for (std::size_t i = 0; i < steps.size(); ++i) {
         timing.steps[i].name = steps[i].name;
-        timing.steps[i].*side = median(samples, [i](const Sample& s) { return s.steps.at(i).ms; });
+        const double milliseconds = median(samples, [i](const Sample& s) { return s.steps.at(i).ms; });
+        timing.steps[i].*side = milliseconds;
+        (on_gpu ? timing.steps[i].gpu_limit : timing.steps[i].cpu_limit) =
+            nearness(steps[i].effort, milliseconds, on_gpu ? limits.gpu : limits.cpu);
         render::NamedTimes layers = steps[i].layers;
         for (std::size_t j = 0; j < layers.size(); ++j) {
             layers[j].second = median(samples, [i, j](const Sample& s) { return s.steps.at(i).layers.at(j).second; });
@@ -62,7 +56,7 @@ public:
         timing.cpu_ms = median(samples, &Sample::wall_ms);
         timing.cpu_runs = summarise(samples, first_ms);
         timing.cpu_label = last_.device;
-        add_step_times(timing, &PartTime::cpu_ms, samples);
+        add_step_times(timing, false, samples, options_.limits);
         return last_.picture;
     }
 
@@ -82,6 +76,8 @@ public:
         const std::vector<Sample> samples = runs(pooled, overlapped);
         timing.end_to_end_ms = median(samples, &Sample::wall_ms);
         timing.end_to_end_runs = summarise(samples, first_ms);
+        timing.timeline = timeline_of(
+            std::ranges::find(samples, median(samples, &Sample::wall_ms), &Sample::wall_ms)->gpu.submissions);
         return last_.picture;
     }
 
@@ -99,7 +95,7 @@ private:
             timing.passes.emplace_back(last_.pass_names[i],
                                        median(samples, [i](const Sample& s) { return s.gpu.pass_ms[i]; }));
         }
-        add_step_times(timing, &PartTime::gpu_ms, samples);
+        add_step_times(timing, true, samples, options_.limits);
     }
 
     Sample run(const io::Picture& picture, const render::Request& request) {
@@ -123,6 +119,16 @@ private:
 
 } // namespace
 
+std::string name_of(const recipe::Recipe& recipe) {
+    std::vector<std::string> steps;
+    for (const recipe::Step& step : recipe) {
+        if (step.enabled) {
+            steps.push_back(step.text());
+        }
+    }
+    return steps.empty() ? "copy" : join(steps, " + ");
+}
+
 void add_layer_times(std::vector<PartTime>& parts, std::optional<double> PartTime::* side,
                      const render::NamedTimes& layers) {
     std::size_t next = 0;
@@ -133,8 +139,27 @@ void add_layer_times(std::vector<PartTime>& parts, std::optional<double> PartTim
     }
 }
 
+std::optional<double> Timing::file_to_file_ms(render::Backend backend) const {
+    std::optional<double> found;
+    for (const Waits& device : waits) {
+        if (const std::optional<Wait>& wait = device.of(Occasion::file);
+            wait && device.adapter.has_value() == (backend == render::Backend::gpu)) {
+            found = wait->ms;
+        }
+    }
+    return found;
+}
+
 std::optional<double> Timing::compute_speedup() const {
-    return ratio(cpu_ms, gpu_ms);
+    return ratio(cpu_ms, gpu_steps_ms());
+}
+
+std::optional<double> Timing::gpu_steps_ms() const {
+    double sum = 0;
+    for (const PartTime& step : steps) {
+        sum += step.gpu_ms.value_or(0);
+    }
+    return gpu_ms ? std::optional(std::max(*gpu_ms, sum)) : std::nullopt;
 }
 
 std::optional<double> Timing::end_to_end_speedup() const {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "engine/render/engine.hpp"
+#include "engine/bench/limits.hpp"
+#include "engine/bench/timeline.hpp"
+#include "engine/bench/waits/wait.hpp"
 
 #include <functional>
 #include <optional>
@@ -14,6 +16,8 @@ struct PartTime {
     std::optional<double> cpu_ms;
     std::optional<double> gpu_ms;
     std::vector<PartTime> layers;
+    std::optional<Nearness> cpu_limit;
+    std::optional<Nearness> gpu_limit;
 };
 
 /// Writes one side's times into `parts`, in order. Neighbours of one name become one part, since a GPU runs some
@@ -67,7 +71,15 @@ struct Timing {
     /// Empty unless they were asked for.
     io::Picture cpu_result;
     io::Picture gpu_result;
+    /// Of a run from end to end.
+    std::vector<Activity> timeline;
+    /// For each device. measure() leaves it empty.
+    std::vector<Waits> waits;
 
+    /// On the CPU, or on the last Vulkan device.
+    [[nodiscard]] std::optional<double> file_to_file_ms(render::Backend backend) const;
+    /// gpu_ms, with the statistics that the CPU takes for the GPU.
+    [[nodiscard]] std::optional<double> gpu_steps_ms() const;
     [[nodiscard]] std::optional<double> compute_speedup() const;
     [[nodiscard]] std::optional<double> end_to_end_speedup() const;
 };
@@ -84,10 +96,15 @@ struct BenchmarkOptions {
     /// Whether each step runs by itself, unfused.
     bool steps_apart = false;
     bool keep_results = false;
+    /// What each step is set against.
+    BothLimits limits;
 
     /// For a run that is timed.
     [[nodiscard]] render::Request request(render::Backend backend, std::shared_ptr<Allocator> allocator = {}) const;
 };
+
+/// Of a row that times it.
+std::string name_of(const recipe::Recipe& recipe);
 
 /// Times a recipe at full size on the CPU and on the engine's Vulkan device, and compares the results.
 Timing measure(render::Engine& engine, const io::Picture& picture, const recipe::Recipe& recipe,

@@ -23,9 +23,12 @@ double share_of_frame(std::size_t frame) {
 
 std::vector<Image> record_pictures(render::Engine& engine, const io::Picture& picture, const recipe::Recipe& recipe,
                                    const Sweep& sweep, Size fit, render::Request request) {
-    constexpr int count = 60;
+    constexpr int count = 48;
     const Size size = render::output_size(recipe, picture.pixels.size());
     request.scale = std::min({1.0, double(fit.width) / size.width, double(fit.height) / size.height});
+    const Size scaled = size.scaled(request.scale);
+    const int half = divide_up(scaled.width, 2);
+    request.region = Rect{request.backend == render::Backend::cpu ? 0 : scaled.width - half, 0, half, scaled.height};
     request.depth = Depth::u8;
     request.cached = true;
     request.allocator = nullptr;

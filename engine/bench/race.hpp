@@ -18,7 +18,7 @@ std::vector<Sweep> sweeps_of(const recipe::Recipe& recipe);
 struct Racer {
     /// The wall time of frames at full size, from all over the sweep.
     std::vector<double> frame_ms;
-    /// This back end's results along the sweep, small and in sRGB.
+    /// This back end's half of the results along the sweep, reduced and in sRGB. The CPU has the left.
     std::vector<Image> pictures;
 
     [[nodiscard]] double frames_a_second() const;

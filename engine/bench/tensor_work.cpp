@@ -27,22 +27,6 @@ TensorWork elementwise(std::string_view name, TensorSizes sizes, int trips, void
             .build = [=](Builder& b, std::int64_t) { build(b, b.input({side, side})); }};
 }
 
-TensorWork matrix_work(std::int64_t side, std::int64_t batch) {
-    return {batch == 1 ? fmt::format("matmul {}", side) : fmt::format("batch matmul {} x {}", batch, side),
-            "GFLOP/s",
-            2 * double(batch * side * side * side),
-            batch,
-            std::pow(float(side), -0.25F),
-            [side](Builder& b, std::int64_t count) {
-                const nn::Graph graph{.nodes = {{"MatMul", {"left", "right"}, {"product"}}}};
-                nn::Scope scope(graph, b);
-                scope.set("left", b.input({count, side, side}));
-                scope.set("right", b.input({count, side, side}));
-                scope.lower(graph.nodes.front());
-                b.output(scope.get("product"));
-            }};
-}
-
 struct Convolved {
     Value source;
     Value weights;
@@ -68,6 +52,22 @@ TensorWork forward_work(std::int64_t inputs, std::int64_t outputs, std::int64_t 
 }
 
 } // namespace
+
+TensorWork matrix_work(std::int64_t side, std::int64_t batch) {
+    return {batch == 1 ? fmt::format("matmul {}", side) : fmt::format("batch matmul {} x {}", batch, side),
+            "GFLOP/s",
+            2 * double(batch * side * side * side),
+            batch,
+            std::pow(float(side), -0.25F),
+            [side](Builder& b, std::int64_t count) {
+                const nn::Graph graph{.nodes = {{"MatMul", {"left", "right"}, {"product"}}}};
+                nn::Scope scope(graph, b);
+                scope.set("left", b.input({count, side, side}));
+                scope.set("right", b.input({count, side, side}));
+                scope.lower(graph.nodes.front());
+                b.output(scope.get("product"));
+            }};
+}
 
 TensorWork backward_work(std::int64_t inputs, std::int64_t outputs, std::int64_t side, std::int64_t batch) {
     return {fmt::format("conv2d backward {}:{}:{}, batch {}", inputs, outputs, side, batch),

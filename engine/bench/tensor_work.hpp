@@ -23,6 +23,7 @@ struct TensorWork {
 /// `small` suits a computer without a GPU.
 enum class TensorSizes : std::uint8_t { small, full };
 
+TensorWork matrix_work(std::int64_t side, std::int64_t batch);
 TensorWork copy_work(TensorSizes sizes);
 std::vector<TensorWork> tensor_works(TensorSizes sizes);
 

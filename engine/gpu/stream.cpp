@@ -221,15 +221,21 @@ private:
             ++next;
             return double((ticks[next] - ticks[next - 1]) & valid) * context_->limits.timestampPeriod / 1e6;
         };
+        const auto note_start = [&](Phase phase) {
+            times.began_ms.at(phase) = double(ticks[next]) * context_->limits.timestampPeriod / 1e6;
+        };
         if (!work_.uploads.empty()) {
+            note_start(uploading);
             times.upload_ms = interval(uploading);
             ++next;
         }
+        note_start(computing);
         for (double& milliseconds : times.dispatch_ms) {
             milliseconds = interval(computing);
         }
         if (!work_.downloads.empty()) {
             ++next;
+            note_start(downloading);
             times.download_ms = interval(downloading);
         }
         return times;

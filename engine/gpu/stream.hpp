@@ -41,6 +41,8 @@ struct WorkTimes {
     double upload_ms = 0;
     std::vector<double> dispatch_ms;
     double download_ms = 0;
+    /// When the uploads, the dispatches and the downloads began. Vulkan lets each queue count from a moment of its own.
+    std::array<double, 3> began_ms{};
 };
 
 /// Runs one piece of work at a time. With several streams on a device, the copies of one overlap the dispatches of

@@ -91,6 +91,10 @@ RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::R
         outcome->wall_ms += made.wall_ms;
         outcome->waited_ms += made.waited_ms;
         add_new(outcome->warnings, made.warnings);
+        outcome->steps.resize(made.steps.size());
+        for (std::size_t i = 0; i < made.steps.size(); ++i) {
+            outcome->steps[i] = {made.steps[i].name, outcome->steps[i].ms + made.steps[i].ms};
+        }
         if (rows.bottom() == size.height) {
             input->reach(input->size().height - 1, input->size().height); // Damage in the last rows is still damage.
         }

@@ -29,9 +29,10 @@ void Executor::run(const Plan& plan, std::span<const ImagePart> leaves, const Im
             }
         },
         plan.network_count() > 0);
+    const std::vector<Effort> efforts = plan.efforts(output.rect, output.pixels.depth(), account_.device == cpu_label);
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         const Pass& pass = plan.passes[i];
-        add_pass(pass.name, pass.continues, times.pass_ms[i], std::move(times.layer_ms[i]));
+        add_pass({pass.name, times.pass_ms[i], std::move(times.layer_ms[i]), efforts[i]}, pass.continues);
         if (pass.network() != nullptr) {
             add_warnings(pass.network()->network->model()->warnings());
         }
@@ -152,12 +153,13 @@ void Executor::add_warnings(const Warnings& warnings) {
     add_new(account_.warnings, warnings);
 }
 
-void Executor::add_pass(const std::string& name, bool continues, double milliseconds, NamedTimes layers) {
-    account_.pass_names.push_back(name);
+void Executor::add_pass(StepTime pass, bool continues) {
+    account_.pass_names.push_back(pass.name);
     StepTime& step = continues ? account_.steps.back() : account_.steps.emplace_back();
-    step.name = name;
-    step.ms += milliseconds;
-    std::ranges::move(layers, std::back_inserter(step.layers));
+    step.name = pass.name;
+    step.ms += pass.ms;
+    step.effort = step.effort + pass.effort;
+    std::ranges::move(pass.layers, std::back_inserter(step.layers));
 }
 
 void Executor::add_network(const std::string& name, const nn::PictureReport& report) {
@@ -166,7 +168,7 @@ void Executor::add_network(const std::string& name, const nn::PictureReport& rep
     for (std::size_t i = 0; i < report.layer_names.size(); ++i) {
         layers.emplace_back(report.layer_names[i], times.layer_ms[i]);
     }
-    add_pass(name, false, times.compute_ms, std::move(layers));
+    add_pass({name, times.compute_ms, std::move(layers)}, false);
     add_warnings(report.warnings);
     add_transfers({times.upload_ms, {times.compute_ms}, {}, times.download_ms, report.tiles, report.memory});
 }
@@ -180,6 +182,7 @@ void Executor::add_transfers(const PlanTimes& times) {
     total.pass_ms.insert(total.pass_ms.end(), times.pass_ms.begin(), times.pass_ms.end());
     total.download_ms += times.download_ms;
     total.tiles += times.tiles;
+    total.submissions.insert(total.submissions.end(), times.submissions.begin(), times.submissions.end());
     total.tile_bytes = std::max(total.tile_bytes, times.tile_bytes);
 }
 

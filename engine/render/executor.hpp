@@ -45,7 +45,7 @@ private:
     void on_gpu(const Work& work, gpu::Scheduler& scheduler, bool has_networks);
 
     void add_warnings(const Warnings& warnings);
-    void add_pass(const std::string& name, bool continues, double milliseconds, NamedTimes layers);
+    void add_pass(StepTime pass, bool continues);
     void add_network(const std::string& name, const nn::PictureReport& report);
     void add_transfers(const PlanTimes& times);
 

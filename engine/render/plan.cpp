@@ -75,6 +75,27 @@ double Plan::work(const Rect& output) const {
     return total;
 }
 
+std::vector<Effort> Plan::efforts(const Rect& output, Depth depth, bool stays_in_cache) const {
+    const std::vector<Rect> needed = regions(output);
+    const auto bytes = [&](std::optional<std::size_t> surface, const Rect& part) {
+        const bool is_in_memory =
+            surface && (!stays_in_cache || *surface < leaves.size() || *surface + 1 == needed.size());
+        return is_in_memory ? double(Image::bytes_needed(part.size(), depth_of(surface.value_or(0), depth))) : 0;
+    };
+    std::vector<Effort> all;
+    for (const Pass& pass : passes) {
+        const std::size_t target = target_of(all.size());
+        const Rect& made = needed[target];
+        const Rect read = pass.reads(made).clamped(needed[pass.input]);
+        all.push_back(
+            {bytes(pass.input, read) + (pass.base != pass.input ? bytes(pass.base, made) : 0) + bytes(pass.mask, made) +
+                 bytes(target, made),
+             pass.cost() * double(made.area()),
+             pass.network() != nullptr ? pass.network()->signature().flops_per_pixel * double(read.area()) : 0});
+    }
+    return all;
+}
+
 std::int64_t Plan::largest_intermediate(const Rect& output) const {
     const std::vector<Rect> needed = regions(output);
     std::int64_t largest = 0;

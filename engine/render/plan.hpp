@@ -43,6 +43,19 @@ struct Pass {
     [[nodiscard]] double cost() const;
 };
 
+/// The least that some work asks of a device.
+struct Effort {
+    /// To and from memory.
+    double bytes = 0;
+    /// As rough as Pass::cost().
+    double operations = 0;
+    double network_flops = 0;
+
+    Effort operator+(const Effort& more) const {
+        return {bytes + more.bytes, operations + more.operations, network_flops + more.network_flops};
+    }
+};
+
 /// How a node is made from its leaves, ready for either back end. Its surfaces are the leaves, and then the result of
 /// each pass. It has at least one pass, and the last makes the node.
 struct Plan {
@@ -66,6 +79,8 @@ struct Plan {
     [[nodiscard]] std::vector<Rect> regions(const Rect& output) const;
     /// Rough operations to render `output`, margins included and networks not.
     [[nodiscard]] double work(const Rect& output) const;
+    /// Of each pass. `stays_in_cache` says that what one hands to the next never reaches memory.
+    [[nodiscard]] std::vector<Effort> efforts(const Rect& output, Depth depth, bool stays_in_cache) const;
     /// The pixels of the largest surface that is neither a leaf nor the output.
     [[nodiscard]] std::int64_t largest_intermediate(const Rect& output) const;
 };

@@ -51,6 +51,14 @@ struct Request {
     std::int64_t tile_pixels = 0;
 };
 
+/// Of a step, or of steps that were fused. On the GPU it is compute alone, and layers are timed only on request.
+struct StepTime {
+    std::string name;
+    double ms = 0;
+    NamedTimes layers;
+    Effort effort;
+};
+
 struct Outcome {
     /// Where it ran, for people to read.
     std::string device;
@@ -61,13 +69,7 @@ struct Outcome {
     double waited_ms = 0;
     /// Whether a network computed in fp16.
     bool used_fp16 = false;
-};
-
-/// Of a step, or of steps that were fused. On the GPU it is compute alone, and layers are timed only on request.
-struct StepTime {
-    std::string name;
-    double ms = 0;
-    NamedTimes layers;
+    std::vector<StepTime> steps;
 };
 
 struct Rendered : Outcome {
@@ -75,7 +77,6 @@ struct Rendered : Outcome {
     /// Whether some statistics were stale, as the request allowed.
     bool is_draft = false;
     std::vector<std::string> pass_names;
-    std::vector<StepTime> steps;
     /// Empty for the CPU back end.
     PlanTimes gpu;
 };

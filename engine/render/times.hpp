@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/gpu/stream.hpp"
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -18,6 +20,8 @@ struct PlanTimes {
     int tiles = 0;
     /// The most device memory that one tile used.
     std::size_t tile_bytes = 0;
+    /// A GPU's, in order.
+    std::vector<gpu::WorkTimes> submissions;
 
     static PlanTimes of_passes(std::size_t count) {
         return {.pass_ms = std::vector<double>(count), .layer_ms = std::vector<NamedTimes>(count)};

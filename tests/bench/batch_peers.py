@@ -1,9 +1,8 @@
 """Times batches of 12 MP photos.
 
-Usage: python3 tests/bench/batch_peers.py path/to/bin speed|thousand|auto|growth [options of lorikeet-cli]
+Usage: python3 tests/bench/batch_peers.py path/to/bin speed|auto|growth [options of lorikeet-cli]
 
 speed     hue, beside libvips and ImageMagick
-thousand  1,000 photos through hue and sharpen, beside libvips, which only copies them
 auto      --device auto beside cpu and gpu
 growth    time and memory for more files and for larger ones
 
@@ -109,18 +108,6 @@ class Bench:
             print(f"{name}: {theirs:.2f} s, ratio {seconds / theirs:.3f}")
         print_stages(ours[-1])
 
-    def thousand(self) -> None:
-        photos = self.photos(1000, 4000, 3000)
-        ours = self.apply(photos, self.fresh_output(), "-f", "hue", "-f", "sharpen")
-        # Its rate is steady, and all of them would take minutes.
-        files = sorted(photos.iterdir())[: 25 * CORES]
-        theirs = len(files) / run([self.programs / "lorikeet-vips-copy", self.fresh_output(), *files]).seconds
-        rate = 1000 / ours.seconds
-        print(
-            f"{files[0].stat().st_size / 1e6:.1f} MB: {rate:.1f} a second, libvips {theirs:.1f}, {rate / theirs:.1f}x"
-        )
-        print_stages(ours)
-
     def auto(self) -> None:
         for count, repeats in ((1, 5), (200, 1)):
             photos = self.photos(count, 4000, 3000)
@@ -143,7 +130,7 @@ class Bench:
 
 
 def main() -> None:
-    if len(sys.argv) < 3 or sys.argv[2] not in ("speed", "thousand", "auto", "growth"):
+    if len(sys.argv) < 3 or sys.argv[2] not in ("speed", "auto", "growth"):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(sys.argv[1]).resolve(), sys.argv[3:], Path(folder))

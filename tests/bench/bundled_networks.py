@@ -1,11 +1,10 @@
-"""Measures the bundled networks through the command line: their PSNR on Kodak24, PolyU and Set5, or their speed.
+"""Measures the bundled networks through the command line: their PSNR on Kodak24, PolyU and Set5.
 
-Usage: python3 tests/bench/bundled_networks.py path/to/lorikeet-cli EVAL_FOLDER|gpu|cpu [options of lorikeet-cli]
+Usage: python3 tests/bench/bundled_networks.py path/to/lorikeet-cli EVAL_FOLDER [options of lorikeet-cli]
 
 It needs NumPy and Pillow.
 """
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -96,22 +95,10 @@ def upscaling(set5: Path) -> None:
             report(f"Set5, {step}", list(map(psnr, [luma(made, scale) for made in processed(files, step)], wanted)))
 
 
-def speed(device: str) -> None:
-    steps = ("denoise", "upscale:scale=2", "upscale:scale=4")
-    sizes = ("6000x4000", "4000x3000", "4000x3000") if device == "gpu" else ("1000x1000",) * 3
-    for step, size in zip(steps, sizes, strict=True):
-        only = ["--no-cpu"] if device == "gpu" else []
-        row = json.loads(cli("bench", "-f", step, "--size", size, "--device", device, "--json", *only))["rows"][0]
-        print(step, size, {key: row[key] for key in ("cpu_ms", "gpu_ms", "end_to_end_ms") if row[key]}, flush=True)
-
-
 if __name__ == "__main__":
     if len(sys.argv) < 3:
         sys.exit(__doc__)
-    if sys.argv[2] in ("cpu", "gpu"):
-        speed(sys.argv[2])
-    else:
-        upscaling(Path(sys.argv[2], "Set5"))
-        upscaling_jpegs(Path(sys.argv[2], "Kodak24"))
-        denoising(Path(sys.argv[2], "Kodak24"))
-        real_denoising(Path(sys.argv[2], "PolyU"))
+    upscaling(Path(sys.argv[2], "Set5"))
+    upscaling_jpegs(Path(sys.argv[2], "Kodak24"))
+    denoising(Path(sys.argv[2], "Kodak24"))
+    real_denoising(Path(sys.argv[2], "PolyU"))

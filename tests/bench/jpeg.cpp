@@ -1,4 +1,4 @@
-// Times the GPU's JPEG codec for jpeg_peers.py: from a file to pixels on the device, and from those to a file.
+// Times the GPU's JPEG codec for write_performance.py: from a file to pixels on the device, and from those to a file.
 
 #include "engine/batch/codec.hpp"
 #include "engine/core/stopwatch.hpp"
@@ -11,8 +11,10 @@
 namespace lorikeet {
 namespace {
 
-/// The wall time for each call, while so many threads make calls: the median of five rounds.
-double ms_each(int threads, const std::function<void(const platform::File& scratch)>& call, int calls = 16) {
+/// The wall time for each call, while as many threads make calls as in a batch: the median of five rounds.
+double ms_each(const std::function<void(const platform::File& scratch)>& call) {
+    constexpr int threads = gpu::SharedDevice::most_claims;
+    constexpr int calls = 16;
     const auto repeat = [&] {
         const platform::File scratch = platform::File::temporary();
         for (int i = 0; i < calls; ++i) {
@@ -40,24 +42,11 @@ void run(const std::filesystem::path& file) {
         return photo ? std::move(*photo) : throw FileError(file, "is not for the GPU's decoder");
     };
     const io::Photo photo = decode();
-    const auto report = [&](std::string_view name, const std::function<void(const platform::File&)>& call) {
-        fmt::print("Lorikeet, {}: {:.2f} ms alone, {:.2f} in a batch\n", name, ms_each(1, call),
-                   ms_each(gpu::SharedDevice::most_claims, call));
-    };
-    report("decoding", [&](const platform::File& /*scratch*/) { decode(); });
-    for (const auto& [name, quality] : {std::pair{"4:2:0 at quality 89", 89}, {"4:4:4 at quality 90", 90}}) {
-        const io::SaveOptions options{io::Format::jpeg, quality};
-        report(fmt::format("encoding {}", name), [&](const platform::File& scratch) {
-            scratch.seek(0);
-            io::encode_on_gpu(photo.picture, photo.origin, options, *device)(scratch, {});
-        });
-    }
-    const auto open_with = [&](batch::Codec codec) {
-        return ms_each(
-            1, [&](const platform::File& /*scratch*/) { batch::decode(engine, io::open_photo(file), codec, {}); }, 2);
-    };
-    fmt::print("Lorikeet, opening it in host memory: {:.1f} ms, and {:.1f} with the CPU's decoder\n",
-               open_with(batch::Codec::gpu), open_with(batch::Codec::cpu));
+    fmt::print("Decoding a JPEG: {:.3f} ms\n", ms_each([&](const platform::File& /*scratch*/) { decode(); }));
+    fmt::print("Encoding a JPEG: {:.3f} ms\n", ms_each([&](const platform::File& scratch) {
+                   scratch.seek(0);
+                   io::encode_on_gpu(photo.picture, photo.origin, {io::Format::jpeg, 90}, *device)(scratch, {});
+               }));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 // Times masks in the real window, from the hand's move to the painted frame, on 24 megapixels.
-// Usage: lorikeet-masks-bench [DEVICE]. It needs a screen of 2560x1600, such as Xvfb's, or QT_QPA_PLATFORM=offscreen.
-// Clicks are timed only if sam2.1-tiny has been downloaded.
+// Usage: lorikeet-masks-bench [DEVICE [brief]]. It needs a screen of 2560x1600, such as Xvfb's, or
+// QT_QPA_PLATFORM=offscreen. Clicks are timed only if sam2.1-tiny has been downloaded.
 
 #include "engine/bench/repetition.hpp"
 #include "engine/core/host.hpp"
@@ -148,15 +148,13 @@ private:
     ui::Canvas& canvas_;
 };
 
-void run(const QString& device) {
+void run(const QString& device, bool is_brief) {
     const QTemporaryDir folder;
     ui::Workspace workspace(folder.filePath("settings.ini"), device);
     QObject::connect(&workspace, &ui::Workspace::failed,
                      [](const QString& message) { qFatal("%s", qPrintable(message)); });
     ui::apply_theme(false);
     ui::MainWindow window(workspace);
-    window.findChild<QDockWidget*>("timing-dock")->hide();
-    window.findChild<QDockWidget*>("batch-dock")->hide();
     window.centralWidget()->setFixedSize(1920, 1080);
     window.show();
     Q_EMIT workspace.masks_wanted();
@@ -173,8 +171,8 @@ void run(const QString& device) {
     run_until([&] { return !workspace.preview.result().frame().image.isNull(); });
 
     Hand hand(workspace, window);
-    for (const char* const zoom : {"fit", "100 %"}) {
-        for (const int strokes : {5, 500, 4000}) {
+    for (const char* const zoom : is_brief ? std::vector{"fit"} : std::vector{"fit", "100 %"}) {
+        for (const int strokes : is_brief ? std::vector{500} : std::vector{5, 500, 4000}) {
             hand.time_brush(zoom, strokes);
         }
         workspace.document.steps().replace(five_groups(500), {});
@@ -194,7 +192,7 @@ int main(int argc, char** argv) {
     const lorikeet::Host::Scope host(std::make_shared<lorikeet::Host>());
     const QApplication application(argc, argv);
     try {
-        run(QApplication::arguments().value(1, "auto"));
+        run(QApplication::arguments().value(1, "auto"), QApplication::arguments().value(2) == "brief");
     } catch (const std::exception& error) {
         qCritical("%s", error.what());
         return 1;

@@ -1,11 +1,10 @@
-// Times Lorikeet beside a bare GPU copy and beside OpenCV and libvips, on the same pixels in the same run.
-// Usage: lorikeet-peers [DEVICE [TEXT]] runs the rows whose steps contain TEXT.
+// Times the CPU's filters beside OpenCV and libvips, on the same pixels in the same run, for write_performance.py.
+// Usage: lorikeet-peers [TEXT] runs the rows whose steps contain TEXT.
 
 #include "engine/bench/benchmark.hpp"
 #include "engine/bench/workloads.hpp"
 #include "engine/core/host.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
 
 #include <fmt/format.h>
@@ -17,38 +16,13 @@ namespace {
 using namespace lorikeet;
 
 constexpr Size size{6000, 4000};
-constexpr double budget_ms = 600;
-
-/// The floor for any filter: each pixel read once and written once, 16 bytes a thread.
-double copy_kernel_ms(gpu::Device& device, const Image& pooled) {
-    const std::size_t bytes = Image::bytes_needed(size, Depth::u8);
-    const auto from = device.allocate_on_device(bytes);
-    const auto to = device.allocate_on_device(bytes);
-    gpu::Dispatch copy{.kernel = device.kernel(R"(
-        layout(local_size_x = 256) in;
-        layout(binding = 1) readonly buffer From { uvec4 from[]; };
-        layout(binding = 2) writeonly buffer To { uvec4 to[]; };
-        void main() {
-            uint i = gl_GlobalInvocationID.x;
-            if (i < from.length()) { to[i] = from[i]; }
-        })"),
-                       .groups = {std::uint32_t(divide_up<std::size_t>(bytes, 4096)), 1}};
-    copy.bindings[1] = {from.get(), 0, bytes};
-    copy.bindings[2] = {to.get(), 0, bytes};
-    gpu::Stream stream(device);
-    return bench::median_time(
-        [&] {
-            stream.submit(
-                {.uploads = {{{device.buffer_of(pooled.block()), 0, bytes}, from.get()}}, .dispatches = {copy}});
-            return stream.wait().dispatch_ms.front();
-        },
-        budget_ms);
-}
+constexpr double budget_ms = 250;
 
 using Call = std::function<void(const cv::Mat& in, cv::Mat& out)>;
 
 struct Row {
     std::string step;
+    /// What OpenCV does. Empty for libvips.
     std::string peer;
     Call call;
 };
@@ -76,7 +50,7 @@ Row median(int radius) {
 }
 
 Row vips_resize(double scale) {
-    return {fmt::format("resize:scale={}", scale), "libvips resize", [=](const cv::Mat& in, cv::Mat& out) {
+    return {fmt::format("resize:scale={}", scale), "", [=](const cv::Mat& in, cv::Mat& out) {
                 const vips::VImage result =
                     vips::VImage::new_from_memory(in.data, in.total() * in.elemSize(), in.cols, in.rows, in.channels(),
                                                   VIPS_FORMAT_UCHAR)
@@ -180,38 +154,26 @@ std::pair<double, double> race(const std::function<double()>& ours, const Call& 
     return {times[0][times[0].size() / 2], times[1][times[1].size() / 2]};
 }
 
-std::string cell(std::optional<double> value) {
-    return value ? fmt::format("{:.4g}", *value) : "-";
-}
-
 void run(std::span<char*> arguments) {
     if (VIPS_INIT(arguments[0]) != 0) {
         throw vips::VError();
     }
     vips_cache_set_max(0);
     vips_concurrency_set(thread_count());
-    render::Engine engine(render::choose_device(arguments.size() > 1 ? arguments[1] : "auto"));
-    const std::string wanted = arguments.size() > 2 ? arguments[2] : "";
+    render::Engine engine({});
+    const std::string wanted = arguments.size() > 1 ? arguments[1] : "";
     const io::Picture picture{bench::test_pattern(size)};
     const cv::Mat rgba(size.height, size.width, CV_8UC4, picture.pixels.row(0), picture.pixels.stride());
-    fmt::print("{}, {} threads; OpenCV {}\n", platform::processor_name(), thread_count(), CV_VERSION);
-    if (const auto& adapter = engine.choice().adapter) {
-        fmt::print("{}, {}; copy kernel {:.4f} ms\n", adapter->label(), adapter->driver,
-                   copy_kernel_ms(engine.scheduler().device(), clone(picture.pixels, *engine.host_pool())));
-    }
-    fmt::print(
-        "| Steps | CPU | Peer | CPU / peer | GPU compute | Upload | Download | End to end | Unpooled | Difference |\n");
     const render::Request on_cpu{.allocator = make_pool(heap(), SIZE_MAX), .backend = render::Backend::cpu};
     for (const Row& row : rows()) {
         if (row.step.find(wanted) == std::string::npos) {
             continue;
         }
         const recipe::Recipe recipe{recipe::Step::parse(row.step)};
-        const bench::Timing ours = bench::measure(engine, picture, recipe, {.budget_ms = budget_ms / 3});
         const auto [cpu, theirs] = race([&] { return engine.render(picture, recipe, on_cpu).wall_ms; }, row.call, rgba);
-        fmt::print("| {} | {} | {} {:.1f} | {:.2f} | {} | {} | {} | {} | {} | {} |\n", ours.name, cell(cpu), row.peer,
-                   theirs, cpu / theirs, cell(ours.gpu_ms), cell(ours.upload_ms), cell(ours.download_ms),
-                   cell(ours.end_to_end_ms), cell(ours.end_to_end_unpooled_ms), cell(ours.max_diff));
+        const std::string peer = row.peer.empty() ? fmt::format("libvips {}", VIPS_VERSION)
+                                                  : fmt::format("OpenCV {}'s {}", CV_VERSION, row.peer);
+        fmt::print("{}\t{:.4g}\t{}\t{:.4g}\n", row.step, cpu, peer, theirs);
         std::fflush(stdout);
     }
 }

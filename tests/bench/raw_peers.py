@@ -27,7 +27,7 @@ Floats: TypeAlias = NDArray[np.float64]
 SAMPLE = Path(__file__).parents[2] / "assets/sample/dandelions.jpg"
 XYZ_TO_SRGB = np.array([[3.2406, -1.5372, -0.4986], [-0.9689, 1.8758, 0.0415], [0.0557, -0.2040, 1.0570]])
 BAYER = np.array([[0, 1], [1, 2]])
-X_TRANS = np.array([[int(color) for color in row] for row in "110112 112110 201021 112110 110112 021201".split()])
+X_TRANS = np.array([list(map(int, row)) for row in ["110112", "112110", "201021", "112110", "110112", "021201"]])
 
 
 def to_linear(encoded: Floats) -> Floats:
@@ -95,7 +95,7 @@ def quality(cli: str, photos: Path, folder: Path) -> None:
 def speed(cli: str, results: Path, folder: Path) -> None:
     raw = folder / "shot.dng"
     write_camera_file(raw)
-    settings = ["--configdir", folder, "--library", ":memory:", "--conf", "plugins/imageio/format/jpeg/quality=90"]
+    settings = ["--configdir", str(folder), "--library", ":memory:", "--conf", "plugins/imageio/format/jpeg/quality=90"]
     commands: dict[str, list[str | Path]] = {
         "Lorikeet": [cli, "apply", raw, "-o", results / "Lorikeet.jpg", "-f", "develop", "--device", "cpu"],
         "darktable": ["darktable-cli", raw, results / "darktable.jpg", "--core", *settings],

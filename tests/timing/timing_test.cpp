@@ -1,6 +1,6 @@
 #include "engine/bench/heat_map.hpp"
 #include "engine/bench/race.hpp"
-#include "engine/bench/report.hpp"
+#include "engine/bench/reports/report.hpp"
 #include "engine/bench/size_sweep.hpp"
 #include "tests/support/rendering.hpp"
 

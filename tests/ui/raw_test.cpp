@@ -16,10 +16,10 @@ protected:
         return load(home / "cli.png");
     }
 
-    /// Its left half is a bluish grey.
+    /// Its left half is a warm grey.
     std::string raw =
         folder.write("shot.dng", Camera{.neutral = {0.5, 1, 0.7}}.shoot(paint({240, 160}, Depth::f32, [](int x, int y) {
-            return x < 120 ? Color{0.1, 0.12, 0.16, 1} : Color{0.3, y / 300.0, 0.05, 1};
+            return x < 120 ? Color{0.16, 0.12, 0.1, 1} : Color{0.3, y / 300.0, 0.05, 1};
         })));
 };
 

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace lorikeet::test {
 namespace {
 
@@ -13,8 +15,18 @@ using testing::HasSubstr;
 
 class Timing : public Window {
 protected:
-    void start_on(int tab) {
-        find<QTabBar>("timing-tabs").setCurrentIndex(tab);
+    enum class Tab : std::uint8_t { summary, steps, race, sizes, suites };
+
+    Timing() {
+        trigger("timing");
+        // It is not chosen by itself if it is software.
+        const gpu::Adapter& adapter = engine().scheduler().adapter();
+        auto& second = find<QComboBox>("second-device");
+        second.setCurrentIndex(second.findText(to_qt(adapter.name), Qt::MatchEndsWith));
+    }
+    void turn_to(Tab tab) { find<QTabBar>("timing-tabs").setCurrentIndex(int(tab)); }
+    void start_on(Tab tab) {
+        turn_to(tab);
         click("start-timing");
     }
     void wait_for_timing() {
@@ -36,8 +48,60 @@ protected:
     }
 };
 
+TEST_F(Timing, OpensWithWhichDeviceToUseAndPinsARun) {
+    open(input);
+    trigger("add-blur");
+    start_on(Tab::summary);
+    wait_for_timing();
+    for (const auto& [name, deed] : {std::pair{"file-advice", "exports this photo in"},
+                                     {"frame-advice", "renders a slider's frame in"},
+                                     {"batch-advice", "exports 100 such photos in"}}) {
+        EXPECT_THAT(text_of(name).toStdString(), testing::AllOf(ContainsRegex("^(Use|Either)"), HasSubstr(deed)));
+    }
+    const auto bars = [&] { return find<QWidget>("file-bars").accessibleDescription().toStdString(); };
+    EXPECT_THAT(bars(), ContainsRegex("CPU: .*read .*decode .*blur .*encode .*write .*copy "));
+    EXPECT_THAT(folder.contents(), testing::Each(testing::StartsWith("in.png")));
+
+    click("pin-run");
+    trigger("add-median");
+    start_on(Tab::summary);
+    wait_for_timing();
+    EXPECT_THAT(bars(), ContainsRegex("CPU: .*median .*CPU, pinned: .*blur "));
+    EXPECT_THAT(bars(), testing::Not(ContainsRegex("pinned: .*median")));
+    EXPECT_THAT(exported("html"),
+                testing::AllOf(HasSubstr("in.png"), HasSubstr("exports this photo"), HasSubstr("<svg")));
+}
+
+TEST_F(Timing, TimesNoSoftwareDeviceUnaskedAndTakesNoRoomFromThePhoto) {
+    restart();
+    window->resize(1366, 736);
+    open(input);
+    const QSize room = canvas().size();
+    trigger("timing");
+    start_on(Tab::summary);
+    wait_for_timing();
+    const bool has_gpu = !engine().scheduler().adapter().software();
+    EXPECT_EQ(text_of("file-advice").startsWith("There is no GPU here. The CPU exports"), !has_gpu);
+    EXPECT_EQ(workspace->bench.devices().size(), has_gpu ? 2 : 1);
+    for (const Tab tab : {Tab::summary, Tab::steps, Tab::race, Tab::sizes, Tab::suites}) {
+        turn_to(tab);
+        QCoreApplication::processEvents();
+        EXPECT_EQ(canvas().size(), room);
+    }
+    EXPECT_EQ(window->size(), QSize(1366, 736));
+}
+
+TEST_F(Timing, GivesWayToASlider) {
+    open(input);
+    start_on(Tab::summary);
+    ASSERT_TRUE(workspace->bench.running());
+    type(control<QDoubleSpinBox>("hue-1", "degrees"), "10");
+    EXPECT_FALSE(workspace->bench.running());
+}
+
 TEST_F(Timing, FollowsEditsWithFusedGroupsOrEachStepApart) {
     open(input);
+    turn_to(Tab::steps);
     type(control<QDoubleSpinBox>("hue-1", "degrees"), "10");
     for (const char* name : {"add-invert", "add-blur", "add-sepia"}) {
         trigger(name);
@@ -47,51 +111,52 @@ TEST_F(Timing, FollowsEditsWithFusedGroupsOrEachStepApart) {
     EXPECT_THAT(rows(), ElementsAre("hue + invert", "blur + sepia"));
     EXPECT_THAT(text_of("verdict").toStdString(), ContainsRegex("[0-9.]+× (faster|slower)"));
     EXPECT_THAT(text_of("compute-speedup").toStdString(), ContainsRegex("[0-9.]+× (faster|slower)"));
-    EXPECT_THAT(text_of("runs").toStdString(),
+    EXPECT_THAT(find<QLabel>("verdict").toolTip().toStdString(),
                 ContainsRegex("CPU [0-9.]+ ms .[0-9.]+ to [0-9.]+ ms in [0-9]+ runs; warm-up"));
-    EXPECT_THAT(text_of("difference").toStdString(), ContainsRegex("identical|at most 1 of 255; PSNR [0-9.]+ dB"));
+    EXPECT_THAT(text_of("difference").toStdString(),
+                ContainsRegex("identical|at most 1 of 255 levels; PSNR [0-9.]+ dB"));
     const gpu::Adapter& adapter = engine().scheduler().adapter();
     EXPECT_TRUE(text_of("devices").contains(to_qt(adapter.name)));
-    EXPECT_EQ(text_of("subject").startsWith("Software Vulkan"), adapter.software());
+    EXPECT_EQ(text_of("verdict").startsWith("Software Vulkan"), adapter.software());
 
     find<QCheckBox>("steps-apart").click();
     wait_for_timing();
     EXPECT_THAT(rows(), ElementsAre("hue", "invert", "blur", "sepia"));
     find<QSpinBox>("threads").setValue(1);
-    EXPECT_TRUE(eventually([&] { return text_of("devices").contains("threads: 1 "); }));
+    EXPECT_TRUE(eventually([&] { return text_of("devices").contains("threads: 1\n"); }));
 }
 
 TEST_F(Timing, ShowsAGpuThatLosesLosing) {
     const bench::Report report{gpu::Adapter{.name = "Slow"}, 4, {}, {{.cpu_ms = 10, .gpu_ms = 2, .end_to_end_ms = 25}}};
     Q_EMIT workspace->bench.steps_timed(report);
-    EXPECT_EQ(text_of("verdict"), "2.50× slower");
-    EXPECT_EQ(text_of("compute-speedup"), "Compute alone: 5.00× faster");
+    EXPECT_EQ(text_of("verdict"), "GPU with its copies: 2.50× slower");
+    EXPECT_EQ(text_of("compute-speedup"), "Without them: 5.00× faster");
 }
 
 TEST_F(Timing, UnfoldsANetworkIntoLayersOnRequest) {
     open(input);
     find<QCheckBox>("automatic").click();
     drop({folder.write("net.onnx", to_onnx(models::compact_upscaler(1, 1, 4)))});
-    ASSERT_TRUE(eventually([&] { return text_of("timing-status").contains("only on request"); }));
-    start_on(0);
+    ASSERT_TRUE(eventually([&] { return text_of("timing-status").contains("press Start"); }));
+    start_on(Tab::steps);
     wait_for_timing();
     ASSERT_THAT(rows(), ElementsAre("net.onnx"));
     const QTreeWidgetItem& network = *find<QTreeWidget>("step-bars").topLevelItem(1);
     ASSERT_GE(network.childCount(), 3);
     for (int i = 0; i < network.childCount(); ++i) {
-        EXPECT_THAT(network.child(i)->data(1, Qt::AccessibleTextRole).toString().toStdString(),
-                    ContainsRegex("CPU [0-9.]+ ms, GPU compute [0-9.]+ ms"));
+        EXPECT_THAT(network.child(i)->data(0, Qt::AccessibleTextRole).toString().toStdString(),
+                    ContainsRegex("CPU [0-9.]+ ms.*(GPU|Software) [0-9.]+ ms"));
     }
 }
 
 TEST_F(Timing, ShowsBothResultsAndTheirDifferenceOnTheCanvas) {
     open(input);
     trigger("add-invert");
-    start_on(0);
+    start_on(Tab::steps);
     wait_for_timing();
     click("show-heat-map");
     const auto [red, green, blue] = bench::heat_scale.front().color;
-    const Rect clear_of_tags{160, 100, 160, 100};
+    const Rect clear_of_tags{160, 130, 160, 70};
     EXPECT_TRUE(are_close(shown().part(clear_of_tags), solid(rgb(red, green, blue), clear_of_tags.size()), 0));
 
     // Results that cannot be told apart would not show which side is which.
@@ -107,21 +172,24 @@ TEST_F(Timing, ShowsBothResultsAndTheirDifferenceOnTheCanvas) {
 
 TEST_F(Timing, RacesASetting) {
     open(input);
-    start_on(1);
+    start_on(Tab::race);
     wait_for_timing();
-    for (const char* name : {"cpu-lane", "gpu-lane"}) {
-        auto& lane = find<QWidget>(name);
-        EXPECT_THAT(lane.accessibleName().toStdString(), ContainsRegex("[0-9.,]+ frames a second"));
-        const QImage first = lane.grab().toImage();
-        EXPECT_TRUE(eventually(
-            [&] { return lane.grab().toImage().pixel(lane.rect().center()) != first.pixel(lane.rect().center()); }));
+    auto& race = find<QWidget>("race");
+    EXPECT_EQ(race.size(), canvas().size());
+    EXPECT_THAT(race.accessibleDescription().toStdString(), ContainsRegex("CPU: .* frames a second.* frames a second"));
+    for (const int side : {-20, 20}) {
+        const auto color = [&] { return race.grab().toImage().pixel(race.rect().center() + QPoint(side, 0)); };
+        const QRgb first = color();
+        EXPECT_TRUE(eventually([&] { return color() != first; }));
     }
+    QTest::mouseClick(&race, Qt::LeftButton);
+    EXPECT_TRUE(race.isHidden());
     EXPECT_THAT(exported("md"), HasSubstr("hue degrees from -360 to 360"));
 }
 
 TEST_F(Timing, SweepsSizesUntilItIsCancelled) {
     open(input);
-    start_on(2);
+    start_on(Tab::sizes);
     ASSERT_TRUE(eventually([&] { return text_of("crossover").contains("wins"); }));
     EXPECT_EQ(find<QPushButton>("start-timing").text(), "Cancel");
     click("start-timing");
@@ -131,7 +199,7 @@ TEST_F(Timing, SweepsSizesUntilItIsCancelled) {
 
 TEST_F(Timing, SortsASuiteByNumber) {
     find<QComboBox>("suite-size").setCurrentIndex(0);
-    start_on(3);
+    start_on(Tab::suites);
     auto& table = find<QTreeWidget>("suite-table");
     ASSERT_TRUE(eventually([&] { return table.topLevelItemCount() >= 7; }));
     click("start-timing");
@@ -149,20 +217,21 @@ TEST_F(Timing, ExportsWhatTheCommandLineWouldPrint) {
     open(input);
     trigger("add-blur");
     EXPECT_FALSE(find<QPushButton>("export-timing").isEnabled());
-    start_on(0);
+    start_on(Tab::steps);
     wait_for_timing();
     const auto keys = [](const std::string& json) {
         const nlohmann::json flat = nlohmann::json::parse(json).flatten();
-        std::vector<std::string> names;
+        std::set<std::string> names;
         for (const auto& entry : flat.items()) {
-            names.push_back(entry.key());
+            // The lengths of lists are up to the run.
+            names.insert(to_qt(entry.key()).remove(QRegularExpression("/\\d+")).toStdString());
         }
         return names;
     };
     EXPECT_EQ(keys(exported("json")), keys(cli({"bench", input, "-f", "blur", "--json"}).out));
     EXPECT_THAT(exported("csv"), HasSubstr("total,\"hue:degrees=0 + blur\","));
     EXPECT_THAT(exported("md"), HasSubstr("| hue:degrees=0 + blur |"));
-    EXPECT_GT(QImage::fromData(QByteArray::fromStdString(exported("png"))).width(), 600);
+    EXPECT_GT(QImage::fromData(QByteArray::fromStdString(exported("png"))).width(), 200);
 }
 
 } // namespace

@@ -124,7 +124,11 @@ void CanvasPainter::paint_tag(const QString& text, Qt::Alignment corner, const Q
 }
 
 void CanvasPainter::paint_heat_scale() {
-    paint_tag(QObject::tr("Where CPU and GPU differ"), Qt::AlignLeft | Qt::AlignTop, bounds_);
+    paint_tag(QObject::tr("Where CPU and %1 differ, in levels of 255").arg(preview_.checked().gpu_name),
+              Qt::AlignLeft | Qt::AlignTop, bounds_);
+    if (preview_.checked().are_identical) {
+        paint_tag(QObject::tr("The two results are identical."), Qt::AlignCenter, bounds_);
+    }
     const std::array names{QObject::tr("equal"), QObject::tr("up to 1 level"), QObject::tr("up to 2"),
                            QObject::tr("more")};
     const int line = painter_.fontMetrics().height() + 10;

@@ -82,7 +82,6 @@ void MainWindow::make_docks() {
     QDockWidget* const filters = add_dock("filters-dock", tr("Filters"), Qt::LeftDockWidgetArea, gallery_);
     QDockWidget* const masks = add_dock("masks-dock", tr("Masks"), Qt::LeftDockWidgetArea, new MasksPanel(workspace_));
     tabifyDockWidget(filters, masks);
-    filters->raise();
     connect(&workspace_, &Workspace::masks_wanted, masks, [masks] {
         masks->show();
         masks->raise();
@@ -92,25 +91,41 @@ void MainWindow::make_docks() {
         {new HistogramView(workspace_.preview), new ClassesPanel(workspace_.classes), {new StepsPanel(workspace_), 1}},
         4));
     QDockWidget* const steps = add_dock("steps-dock", tr("Steps"), Qt::RightDockWidgetArea, side);
-    QDockWidget* const timing =
-        add_dock("timing-dock", tr("CPU against GPU"), Qt::BottomDockWidgetArea, new TimingPanel(workspace_));
+    QDockWidget* const timing = add_timing_dock(*filters);
     QDockWidget* const batch =
         add_dock("batch-dock", tr("Batch"), Qt::BottomDockWidgetArea, new BatchPanel(workspace_));
-    tabifyDockWidget(timing, batch);
-    timing->raise();
+    batch->hide();
     // Their tabs name them, and height is scarce.
-    for (QDockWidget* const dock : {filters, masks, timing, batch}) {
+    for (QDockWidget* const dock : {filters, masks, timing}) {
         dock->setTitleBarWidget(new QWidget);
     }
-    timing->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_T);
-    timing->toggleViewAction()->setObjectName("timing");
-    timing->toggleViewAction()->setIcon(icon("timing"));
+    filters->raise();
     connect(&workspace_, &Workspace::batch_wanted, batch, [batch] {
         batch->show();
         batch->raise();
     });
-    resizeDocks({filters, steps}, {250, 330}, Qt::Horizontal);
-    resizeDocks({timing}, {250}, Qt::Vertical);
+    resizeDocks({filters, steps}, {280, 330}, Qt::Horizontal);
+    resizeDocks({batch}, {250}, Qt::Vertical);
+}
+
+/// It shares the filters' place, so it takes no room from the photo, and the sliders stay in reach.
+QDockWidget* MainWindow::add_timing_dock(QDockWidget& filters) {
+    auto* const panel = new TimingPanel(workspace_, *canvas_);
+    QDockWidget* const dock = add_dock("timing-dock", tr("Timing"), Qt::LeftDockWidgetArea, panel);
+    tabifyDockWidget(&filters, dock);
+    auto* const action = new QAction(icon("timing"), tr("CPU against GPU"), this);
+    action->setObjectName("timing");
+    action->setShortcut(Qt::CTRL | Qt::Key_T);
+    action->setCheckable(true);
+    connect(action, &QAction::triggered, dock, [dock, &filters](bool is_wanted) {
+        QDockWidget& front = is_wanted ? *dock : filters;
+        front.show();
+        front.raise();
+    });
+    connect(dock, &QDockWidget::visibilityChanged, action, &QAction::setChecked);
+    connect(dock, &QDockWidget::visibilityChanged, panel, &TimingPanel::set_in_view);
+    connect(&workspace_.bench, &Bench::raced, stage_, &Stage::show_photo);
+    return dock;
 }
 
 void MainWindow::make_menus() {
@@ -203,17 +218,18 @@ void MainWindow::restore_layout() {
     if (!restoreGeometry(workspace_.preferences.geometry)) {
         resize(QSize(1560, 960).boundedTo(screen()->availableSize() - QSize(0, 32)));
     }
-    // On a laptop's screen the photo needs the room. Ctrl+T, or a batch, brings these.
-    if (constexpr int roomy = 800;
-        !restoreState(workspace_.preferences.layout) && screen()->availableSize().height() < roomy) {
-        findChild<QDockWidget*>("timing-dock")->hide();
+    restoreState(workspace_.preferences.layout);
+    // An older layout has no place for the masks, and has the timing panel under the photo, over an empty batch.
+    auto* const filters = findChild<QDockWidget*>("filters-dock");
+    if (dockWidgetArea(findChild<QDockWidget*>("timing-dock")) == Qt::BottomDockWidgetArea) {
         findChild<QDockWidget*>("batch-dock")->hide();
     }
-    // A layout from before there were masks has no place for their panel.
-    auto* const filters = findChild<QDockWidget*>("filters-dock");
-    if (auto* const masks = findChild<QDockWidget*>("masks-dock"); !tabifiedDockWidgets(filters).contains(masks)) {
-        tabifyDockWidget(filters, masks);
-        filters->raise();
+    for (const char* const name : {"masks-dock", "timing-dock"}) {
+        if (auto* const dock = findChild<QDockWidget*>(name); !tabifiedDockWidgets(filters).contains(dock)) {
+            tabifyDockWidget(filters, dock);
+            dock->show();
+            filters->raise();
+        }
     }
 }
 

@@ -25,6 +25,7 @@ protected:
 private:
     void make_stage();
     void make_docks();
+    QDockWidget* add_timing_dock(QDockWidget& filters);
     QDockWidget* add_dock(const QString& name, const QString& title, Qt::DockWidgetArea area, QWidget* content);
     void make_menus();
     void make_tool_bar();

@@ -35,18 +35,12 @@ QString gpu_word(const bench::Report& report) {
 }
 
 QString devices_text(const bench::Report& report) {
-    QStringList parts{QObject::tr("CPU: %1, threads: %2").arg(to_qt(platform::processor_name())).arg(report.threads)};
-    if (!report.adapter) {
-        parts << QObject::tr("No GPU is in use");
-    } else if (report.adapter->software()) {
-        parts << QObject::tr("No real GPU: %1 is software").arg(to_qt(report.adapter->name));
-    } else {
-        parts << QObject::tr("GPU: %1").arg(to_qt(report.adapter->name));
+    QStringList parts{QObject::tr("%1, threads: %2").arg(to_qt(platform::processor_name())).arg(report.threads)};
+    if (report.adapter) {
+        parts << (report.adapter->software() ? QObject::tr("No real GPU: %1 is software") : QObject::tr("GPU: %1"))
+                     .arg(to_qt(report.adapter->name));
     }
-    if (report.size) {
-        parts << QObject::tr("%1 × %2 pixels").arg(report.size->width).arg(report.size->height);
-    }
-    return parts.join("   ·   ");
+    return parts.join('\n');
 }
 
 } // namespace lorikeet::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/bench/report.hpp"
+#include "engine/bench/reports/report.hpp"
 
 #include <QString>
 

@@ -2,8 +2,8 @@
 
 #include "ui/common/theme.hpp"
 #include "ui/common/widgets.hpp"
+#include "ui/timing/charts/legend.hpp"
 #include "ui/timing/figures.hpp"
-#include "ui/timing/legend.hpp"
 
 #include <QPainter>
 
@@ -118,7 +118,7 @@ private:
 
 QString verdict_of(const Sweep& sweep, const bench::Report& report) {
     if (!sweep.back().timing.end_to_end_speedup()) {
-        return SizesPage::tr("Only one side was timed");
+        return SizesPage::tr("%1 alone was timed").arg(report.adapter ? gpu_word(report) : SizesPage::tr("The CPU"));
     }
     const std::optional<double> from = bench::crossover(sweep);
     if (!from) {
@@ -135,11 +135,16 @@ SizesPage::SizesPage(Bench& bench) : bench_(bench) {
     auto* const chart = described(new SizeChart, "size-chart", tr("Time against size"));
     auto* const legend = new Legend;
     QLabel* const verdict = emphasised(make_label(tr("From which size does the GPU win?"), "crossover"));
-    setLayout(column({row({{legend, 1}, verdict}), {chart, 1}}));
+    verdict->setWordWrap(true);
+    chart->setMaximumHeight(24 * fontMetrics().height());
+    setLayout(column(
+        {verdict, make_hint(tr("The steps alone, without reading or writing a file.")), {chart, 100}, legend, {}}));
     connect(&bench, &Bench::sizes_timed, this, [=, this](const Sweep& sweep, const bench::Report& report) {
-        legend->set_entries({{colors::cpu, tr("CPU")},
-                             {colors::upload, tr("%1, end to end").arg(gpu_word(report))},
-                             {colors::gpu, tr("Compute alone")}});
+        legend->set_entries(!report.adapter
+                                ? Legend::Entries()
+                                : Legend::Entries{{colors::cpu, tr("CPU")},
+                                                  {colors::upload, tr("%1 with its copies").arg(gpu_word(report))},
+                                                  {colors::gpu, tr("Without them")}});
         chart->show_sweep(sweep);
         verdict->setText(verdict_of(sweep, report));
         set_report(report);

@@ -8,10 +8,10 @@ class QPushButton;
 
 namespace lorikeet::ui {
 
-class Legend;
 class StepBars;
+class TimelineView;
 
-/// Is the GPU faster on this photo and these steps, and is it right?
+/// Without any file: is the GPU faster at these steps, how near is each to the limit, and do the results agree?
 class StepsPage : public TimingPage {
     Q_OBJECT
 
@@ -19,10 +19,7 @@ public:
     explicit StepsPage(Workspace& workspace);
 
     void start() override { workspace_.bench.time_steps(); }
-
-protected:
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    [[nodiscard]] bool follows_edits() const override { return true; }
 
 private:
     QLayout* make_options();
@@ -33,10 +30,10 @@ private:
     QLabel* subject_;
     QLabel* verdict_;
     QLabel* compute_speedup_;
-    QLabel* runs_;
     QLabel* difference_;
-    Legend* legend_;
     StepBars* bars_;
+    TimelineView* timeline_;
+    QLabel* overlap_;
 };
 
 } // namespace lorikeet::ui

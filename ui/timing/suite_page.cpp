@@ -16,12 +16,13 @@ public:
     explicit Row(const bench::Timing& timing) {
         setText(0, to_qt(timing.name));
         setToolTip(0, plain_tip(text(0) + to_qt(timing.warnings.empty() ? "" : '\n' + timing.warnings.front())));
-        for (const auto& time : {timing.cpu_ms, timing.gpu_ms, timing.end_to_end_ms}) {
+        add(timing.cpu_ms, time_text(timing.cpu_ms));
+        // For tensors, the time with copies is mostly the bus's.
+        const std::optional<double> speedup = timing.rates ? timing.compute_speedup() : timing.end_to_end_speedup();
+        add(speedup, speedup_text(speedup));
+        setForeground(columnCount() - 1, speedup >= 1 ? colors::gpu : colors::cpu);
+        for (const auto& time : {timing.end_to_end_ms, timing.gpu_ms}) {
             add(time, time_text(time));
-        }
-        for (const auto& speedup : {timing.compute_speedup(), timing.end_to_end_speedup()}) {
-            add(speedup, speedup_text(speedup));
-            setForeground(columnCount() - 1, speedup >= 1 ? colors::gpu : colors::cpu);
         }
         add(timing.max_diff, timing.max_diff ? QLocale().toString(*timing.max_diff, 'g', 2) : figure_text({}));
         const bench::Rates rates = timing.rates.value_or(bench::Rates());
@@ -39,7 +40,7 @@ public:
 private:
     void add(std::optional<double> value, const QString& shown) {
         const int at = columnCount();
-        setText(at, "   " + shown);
+        setText(at, " " + shown);
         setData(at, Qt::UserRole, value.value_or(-1));
         setTextAlignment(at, Qt::AlignRight | Qt::AlignVCenter);
     }
@@ -58,8 +59,8 @@ SuitePage::SuitePage(Bench& bench)
     size_->setCurrentIndex(2);
     connect(suite_, &QComboBox::currentIndexChanged, this,
             [this](int index) { size_->setEnabled(Bench::Suite(index) == Bench::Suite::filters); });
-    table_->setHeaderLabels({tr("Work"), tr("CPU"), tr("GPU compute"), tr("End to end"), tr("Compute is"),
-                             tr("End to end is"), tr("Difference"), tr("CPU rate"), tr("GPU rate")});
+    table_->setColumnCount(8);
+    name_columns(tr("GPU"));
     table_->setRootIsDecorated(false);
     table_->setFrameShape(QFrame::NoFrame);
     table_->sortByColumn(-1, Qt::AscendingOrder);
@@ -70,10 +71,16 @@ SuitePage::SuitePage(Bench& bench)
     table_->setAlternatingRowColors(true);
     table_->header()->setStretchLastSection(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    show_rates(false);
-    setLayout(row({column({make_label(tr("Suite")), suite_, size_, {}}), {table_, 1}}));
+    table_->header()->setSectionResizeMode(0, QHeaderView::Interactive);
+    table_->setColumnWidth(0, fontMetrics().averageCharWidth() * 13);
+    hide_empty_columns();
+    setLayout(column({row({suite_, size_}), {table_, 1}}));
     connect(&bench, &Bench::suite_timed, this, &SuitePage::show_report);
+}
+
+void SuitePage::name_columns(const QString& gpu) {
+    table_->setHeaderLabels({tr("Work"), tr("CPU"), tr("%1 is").arg(gpu), tr("With copies"), tr("Without"),
+                             tr("Difference"), tr("CPU rate"), tr("%1 rate").arg(gpu)});
 }
 
 void SuitePage::start() {
@@ -81,20 +88,23 @@ void SuitePage::start() {
     bench_.run_suite(Bench::Suite(suite_->currentIndex()), {size.width(), size.height()});
 }
 
-/// They take the place of the end-to-end speed-up, which for tensors is mostly the bus's.
-void SuitePage::show_rates(bool shown) {
-    enum Column : std::uint8_t { end_to_end_speedup = 5, cpu_rate = 7, gpu_rate = 8 };
-    table_->setColumnHidden(end_to_end_speedup, shown);
-    table_->setColumnHidden(cpu_rate, !shown);
-    table_->setColumnHidden(gpu_rate, !shown);
+void SuitePage::hide_empty_columns() {
+    for (int at = 2; at < table_->columnCount(); ++at) {
+        bool is_empty = true;
+        for (int line = 0; line < table_->topLevelItemCount(); ++line) {
+            is_empty = is_empty && table_->topLevelItem(line)->data(at, Qt::UserRole).toDouble() < 0;
+        }
+        table_->setColumnHidden(at, is_empty);
+    }
 }
 
 void SuitePage::show_report(const bench::Report& report) {
     if (report.rows.size() == 1) {
         table_->clear();
-        show_rates(report.rows.front().rates.has_value());
+        name_columns(report.adapter && report.adapter->software() ? tr("Software") : tr("GPU"));
     }
     table_->addTopLevelItem(new Row(report.rows.back()));
+    hide_empty_columns();
     set_report(report);
 }
 

@@ -18,7 +18,8 @@ public:
     void start() override;
 
 private:
-    void show_rates(bool shown);
+    void name_columns(const QString& gpu);
+    void hide_empty_columns();
     void show_report(const bench::Report& report);
 
     Bench& bench_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/bench/report.hpp"
+#include "engine/bench/reports/report.hpp"
 
 #include <QWidget>
 
@@ -12,6 +12,10 @@ class TimingPage : public QWidget {
 
 public:
     virtual void start() = 0;
+    /// The page has gone out of view.
+    virtual void leave() {}
+    /// Whether it may start by itself.
+    [[nodiscard]] virtual bool follows_edits() const { return false; }
     /// What the page shows; no rows before the first result.
     [[nodiscard]] const bench::Report& report() const { return report_; }
     /// Whether the photo or its steps have changed since.

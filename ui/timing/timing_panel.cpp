@@ -1,59 +1,88 @@
 #include "ui/timing/timing_panel.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "ui/common/file_dialogs.hpp"
 #include "ui/common/widgets.hpp"
+#include "ui/timing/device_picker.hpp"
 #include "ui/timing/figures.hpp"
 #include "ui/timing/race_page.hpp"
 #include "ui/timing/sizes_page.hpp"
 #include "ui/timing/steps_page.hpp"
 #include "ui/timing/suite_page.hpp"
+#include "ui/timing/summary_page.hpp"
 
 #include <QBuffer>
-#include <QSpinBox>
+#include <QCheckBox>
 #include <QStackedWidget>
+#include <QStyleOptionTab>
+#include <QStylePainter>
 #include <QTabBar>
 #include <nlohmann/json.hpp>
 
 namespace lorikeet::ui {
+namespace {
 
-TimingPanel::TimingPanel(Workspace& workspace)
-    : workspace_(workspace), pages_(new QStackedWidget), sheet_(new QWidget), devices_(make_hint({}, "devices")),
-      status_(make_hint({}, "timing-status")),
+/// All five fit the width of a side panel.
+class NarrowTabs : public QTabBar {
+protected:
+    [[nodiscard]] QSize tabSizeHint(int index) const override {
+        return {fontMetrics().horizontalAdvance(tabText(index)) + 10, QTabBar::tabSizeHint(index).height()};
+    }
+
+    /// A style would keep its wide margins, and cut the text.
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QStylePainter painter(this);
+        for (int index = 0; index < count(); ++index) {
+            QStyleOptionTab tab;
+            initStyleOption(&tab, index);
+            const QString text = std::exchange(tab.text, {});
+            painter.drawControl(QStyle::CE_TabBarTab, tab);
+            painter.drawItemText(tab.rect, Qt::AlignCenter, palette(), true, text, QPalette::WindowText);
+        }
+    }
+};
+
+} // namespace
+
+TimingPanel::TimingPanel(Workspace& workspace, QWidget& canvas)
+    : workspace_(workspace), picker_(new DevicePicker(workspace.bench)), pages_(new QStackedWidget),
+      sheet_(new QWidget), devices_(make_hint({}, "devices")), status_(emphasised(make_label({}, "timing-status"))),
       start_(make_button({}, "start-timing", {},
                          [this] { workspace_.bench.running() ? workspace_.bench.cancel() : page().start(); })),
       export_(make_export_button()) {
-    auto* const tabs = described(new QTabBar, "timing-tabs", tr("Kind of timing"));
+    QTabBar* const tabs = described(new NarrowTabs, "timing-tabs", tr("Kind of timing"));
     tabs->setDrawBase(false);
-    tabs->setExpanding(false);
     tabs->setUsesScrollButtons(false);
     const auto add_page = [&](const QString& title, TimingPage* added) {
         tabs->addTab(title);
         pages_->addWidget(added);
         connect(added, &TimingPage::changed, this, &TimingPanel::show_state);
     };
+    add_page(tr("Summary"), new SummaryPage(workspace.bench));
     add_page(tr("Steps"), new StepsPage(workspace));
-    add_page(tr("Race"), new RacePage(workspace));
+    add_page(tr("Race"), new RacePage(workspace, canvas));
     add_page(tr("Sizes"), new SizesPage(workspace.bench));
     add_page(tr("Suites"), new SuitePage(workspace.bench));
-    for (QLabel* const line : {devices_, status_}) {
-        line->setWordWrap(false);
-        line->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    }
-    start_->setMinimumWidth(fontMetrics().averageCharWidth() * 14);
+    status_->setWordWrap(true);
     sheet_->setAutoFillBackground(true);
-    sheet_->setLayout(column({{pages_, 1}, devices_}, 6));
-    QBoxLayout* const head = row({tabs, {status_, 1}, make_thread_field(), start_, export_});
-    head->setContentsMargins(6, 0, 6, 0);
-    setLayout(column({head, {sheet_, 1}}));
-    layout()->setSpacing(0);
+    sheet_->setLayout(column({{pages_, 1}, devices_}));
+    // It asks for no room of its own, which would be the photo's.
+    sheet_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    QBoxLayout* const foot = row({start_, make_automatic_box(), export_});
+    foot->setSpacing(3);
+    for (QPushButton* const button : {start_, export_}) {
+        button->setMinimumWidth(fontMetrics().averageCharWidth() * 9);
+    }
+    setLayout(column({tabs, picker_, {sheet_, 1}, status_, foot}, 5));
+    layout()->setSpacing(4);
 
     const auto report_problem = [this](const QString& problem) {
         last_problem_ = problem;
         show_state();
     };
     connect(tabs, &QTabBar::currentChanged, this, [=, this](int index) {
+        page().leave();
         pages_->setCurrentIndex(index);
+        follow_edits();
         report_problem({});
     });
     connect(&workspace.bench, &Bench::gave_up, this, report_problem);
@@ -67,18 +96,33 @@ TimingPage& TimingPanel::page() const {
     return dynamic_cast<TimingPage&>(*pages_->currentWidget());
 }
 
-QWidget* TimingPanel::make_thread_field() {
-    auto* const field =
-        described(new QSpinBox, "threads", tr("CPU threads"), tr("How many threads the CPU is timed with"));
-    field->setRange(1, thread_count());
-    field->setValue(thread_count());
-    field->setPrefix(tr("CPU threads: "));
-    connect(field, &QSpinBox::valueChanged, &workspace_.bench, &Bench::set_threads);
-    return field;
+void TimingPanel::set_in_view(bool in_view) {
+    is_in_view_ = in_view;
+    in_view ? picker_->list_devices() : page().leave();
+    follow_edits();
+}
+
+void TimingPanel::follow_edits() {
+    workspace_.bench.set_automatic(is_in_view_ && page().follows_edits() && workspace_.preferences.time_automatically);
+}
+
+QWidget* TimingPanel::make_automatic_box() {
+    auto* const box =
+        described(new QCheckBox(tr("After edits")), "automatic", {}, tr("Time the photo again whenever you pause"));
+    box->setChecked(workspace_.preferences.time_automatically);
+    connect(box, &QCheckBox::toggled, this, [this](bool on) {
+        workspace_.preferences.time_automatically = on;
+        follow_edits();
+    });
+    return box;
 }
 
 QPushButton* TimingPanel::make_export_button() {
     auto* const menu = new QMenu(this);
+    add_action(*menu, "timing-html", tr("&Report (HTML)…"), [this] {
+        export_as("html",
+                  [](const bench::Report& report, const QImage&) { return bench::to_html(report, to_json(report)); });
+    });
     add_action(*menu, "timing-png", tr("&Picture (PNG)…"), [this] {
         export_as("png", [](const bench::Report&, const QImage& picture) {
             QBuffer png;
@@ -121,13 +165,12 @@ void TimingPanel::show_state() {
         status = tr("These results are from before your last change.");
     }
     status_->setText(status);
-    status_->setToolTip(plain_tip(status));
+    status_->setHidden(status.isEmpty());
     start_->setText(is_running ? tr("Cancel") : tr("Start"));
     start_->setEnabled(is_running || workspace_.document.photo() != nullptr ||
                        dynamic_cast<SuitePage*>(&page()) != nullptr);
     export_->setEnabled(has_results);
-    devices_->setText(
-        devices_text(has_results ? page().report() : bench::Report::of(*workspace_.document.device().engine(), {})));
+    devices_->setText(has_results ? devices_text(page().report()) : "");
 }
 
 } // namespace lorikeet::ui

@@ -15,7 +15,9 @@ SIDE = 120
 # 0 is red, 1 green and 2 blue. The program shifts each mosaic so that it starts like this.
 PATTERNS = {
     "bayer": torch.tensor([[0, 1], [1, 2]]),
-    "x-trans": torch.tensor([[int(c) for c in row] for row in "110112 112110 201021 112110 110112 021201".split()]),
+    "x-trans": torch.tensor(
+        [[int(c) for c in row] for row in ["110112", "112110", "201021", "112110", "110112", "021201"]]
+    ),
 }
 
 

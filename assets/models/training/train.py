@@ -155,6 +155,13 @@ def train(folder: Path, seconds: float, names: list[str]) -> dict[str, Trainee]:
 if __name__ == "__main__":
     if len(sys.argv) < 4:
         sys.exit(__doc__)
-    wanted = sys.argv[4:] or ["denoise", "denoise-meter", "upscale-2", "upscale-4", "demosaic-bayer", "demosaic-x-trans"]
+    wanted = sys.argv[4:] or [
+        "denoise",
+        "denoise-meter",
+        "upscale-2",
+        "upscale-4",
+        "demosaic-bayer",
+        "demosaic-x-trans",
+    ]
     for trained_name, trained in train(Path(sys.argv[1]), float(sys.argv[2]), wanted).items():
         torch.save(trained.network.cpu().state_dict(), Path(sys.argv[3], f"{trained_name}.pt"))

@@ -265,7 +265,7 @@ void GpuTile::submit(gpu::Scheduler& scheduler, gpu::Slot& slot, bool send_const
 }
 
 void GpuTile::wait(gpu::Slot& slot, PlanTimes& times) {
-    const gpu::WorkTimes taken = slot.stream().wait();
+    gpu::WorkTimes taken = slot.stream().wait();
     times.upload_ms += taken.upload_ms;
     times.download_ms += taken.download_ms;
     for (std::size_t i = 0; i < labels_.size(); ++i) {
@@ -277,6 +277,7 @@ void GpuTile::wait(gpu::Slot& slot, PlanTimes& times) {
         }
     }
     labels_.clear();
+    times.submissions.push_back(std::move(taken));
 }
 
 void GpuTile::collect(gpu::Slot& slot, PlanTimes& times) {

@@ -20,7 +20,7 @@ Preview::Preview(Document& document) : document_(document) {
 }
 
 QString Preview::result_label() const {
-    return check_ == Check::both ? tr("GPU") : tr("After");
+    return check_ == Check::both ? checked_.gpu_name : tr("After");
 }
 
 QString Preview::other_label() const {
@@ -74,10 +74,9 @@ void Preview::set_pinned(bool pinned) {
     set_comparison(pinned && comparison_ == Comparison::off ? Comparison::split : comparison_);
 }
 
-void Preview::set_check(Check check, const io::Picture& from_cpu, const io::Picture& from_gpu) {
-    check_ = from_cpu.pixels.empty() || from_gpu.pixels.empty() ? Check::none : check;
-    from_cpu_ = from_cpu;
-    from_gpu_ = from_gpu;
+void Preview::set_check(Check check, CheckedResults results) {
+    checked_ = std::move(results);
+    check_ = checked_.from_cpu.pixels.empty() || checked_.from_gpu.pixels.empty() ? Check::none : check;
     tool_ = {};
     refresh();
 }
@@ -159,8 +158,8 @@ recipe::Recipe Preview::steps_before_tool() const {
 Scene Preview::result_scene() const {
     if (check_ != Check::none) {
         Scene scene = scene_of({});
-        scene.source = from_gpu_;
-        scene.compared_with = check_ == Check::heat_map ? from_cpu_.pixels : Image();
+        scene.source = checked_.from_gpu;
+        scene.compared_with = check_ == Check::heat_map ? checked_.from_cpu.pixels : Image();
         return scene;
     }
     const recipe::Recipe& all = document_.steps().recipe();
@@ -181,7 +180,7 @@ Scene Preview::result_scene() const {
 Scene Preview::other_scene() const {
     if (check_ == Check::both) {
         Scene scene = scene_of({});
-        scene.source = from_cpu_;
+        scene.source = checked_.from_cpu;
         return scene;
     }
     if (pinned_) {
@@ -198,7 +197,7 @@ Scene Preview::other_scene() const {
 
 void Preview::on_document_changed() {
     check_ = Check::none;
-    from_cpu_ = from_gpu_ = {};
+    checked_ = {};
     if (!has_step_of_tool()) {
         tool_ = {};
     }

@@ -11,6 +11,14 @@ enum class Comparison : std::uint8_t { off, split, side_by_side };
 /// What is shown of a timing's two results, in place of the preview.
 enum class Check : std::uint8_t { none, both, heat_map };
 
+struct CheckedResults {
+    io::Picture from_cpu;
+    io::Picture from_gpu;
+    /// It may be no real one.
+    QString gpu_name;
+    bool are_identical = false;
+};
+
 /// A canvas tool in use, and the id of its step if it is for one.
 struct ActiveTool {
     std::shared_ptr<CanvasTool> tool;
@@ -56,7 +64,8 @@ public:
 
     /// It lasts until the next edit.
     [[nodiscard]] Check check() const { return check_; }
-    void set_check(Check check, const io::Picture& from_cpu = {}, const io::Picture& from_gpu = {});
+    [[nodiscard]] const CheckedResults& checked() const { return checked_; }
+    void set_check(Check check, CheckedResults results = {});
 
     [[nodiscard]] const ActiveTool& tool() const { return tool_; }
     void use_tool(ActiveTool tool);
@@ -105,8 +114,7 @@ private:
     bool shows_clipping_ = false;
     std::optional<recipe::Recipe> pinned_;
     Check check_ = Check::none;
-    io::Picture from_cpu_;
-    io::Picture from_gpu_;
+    CheckedResults checked_;
     ActiveTool tool_;
     filters::Placement placement_;
     std::string overlay_;

@@ -90,6 +90,7 @@ void fill_view_menu(QMenu& menu, QMainWindow& window, Workspace& workspace, Canv
         QObject::connect(&workspace.document, &Document::opened, action, [action] { action->setEnabled(true); });
     }
     menu.addSeparator();
+    menu.addAction(window.findChild<QAction*>("timing"));
     for (const QDockWidget* const dock : window.findChildren<QDockWidget*>()) {
         menu.addAction(dock->toggleViewAction());
     }

@@ -55,18 +55,25 @@ render::DeviceChoice Device::choose(const QString& name) {
     return choice;
 }
 
-void Device::open(EngineList old) {
+std::shared_ptr<render::Engine> Device::engine_among(const EngineList& known,
+                                                     const render::DeviceChoice& choice) const {
     using enum nn::Precision;
     const QMap<QString, nn::Precision> precisions{{"fp32", fp32}, {"fp16", fp16}};
+    const auto found = std::ranges::find_if(known, [&](const auto& each) { return are_alike(each->choice(), choice); });
+    return found != known.end()
+               ? *found
+               : std::make_shared<render::Engine>(
+                     choice, settings_.memory_mib > 0 ? std::optional(settings_.memory_mib * mebibyte) : std::nullopt,
+                     precisions.value(settings_.precision, automatic));
+}
+
+std::shared_ptr<render::Engine> Device::engine_for(const render::DeviceChoice& choice) const {
+    return engine_among({engine_, export_engine()}, choice);
+}
+
+void Device::open(EngineList old) {
     const auto engine_for = [&](const render::DeviceChoice& choice) {
-        const auto known =
-            std::ranges::find_if(old, [&](const auto& each) { return are_alike(each->choice(), choice); });
-        if (known != old.end()) {
-            return *known;
-        }
-        return old.emplace_back(std::make_shared<render::Engine>(
-            choice, settings_.memory_mib > 0 ? std::optional(settings_.memory_mib * mebibyte) : std::nullopt,
-            precisions.value(settings_.precision, automatic)));
+        return old.emplace_back(engine_among(old, choice));
     };
     note_.clear();
     engine_ = engine_for(choose(settings_.name));

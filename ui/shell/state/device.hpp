@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const std::shared_ptr<render::Engine>& engine() const { return engine_; }
     /// The very same, unless another device has been chosen for that.
     [[nodiscard]] const std::shared_ptr<render::Engine>& export_engine() const { return export_engines_.front(); }
+    /// One of those if it is for that device, or else a new one with the same settings.
+    [[nodiscard]] std::shared_ptr<render::Engine> engine_for(const render::DeviceChoice& choice) const;
     [[nodiscard]] batch::Engines batch_engines() const;
     [[nodiscard]] batch::Codec codec() const;
     /// Says what renders, and what exports if that differs.
@@ -34,6 +36,8 @@ Q_SIGNALS:
 private:
     using EngineList = std::vector<std::shared_ptr<render::Engine>>;
 
+    [[nodiscard]] std::shared_ptr<render::Engine> engine_among(const EngineList& known,
+                                                               const render::DeviceChoice& choice) const;
     /// Those of `old` that are still wanted stay open.
     void open(EngineList old);
     render::DeviceChoice choose(const QString& name);

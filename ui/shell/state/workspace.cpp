@@ -62,6 +62,8 @@ Workspace::Workspace(QString preferences_file, const std::optional<QString>& dev
         connect(layer, &Layer::warned, this, &Workspace::warned);
         connect(layer, &Layer::requested, &bench, &Bench::make_way);
     }
+    connect(&preview, &Preview::changed, &bench,
+            [this] { bench.set_canvas_size({preview.viewport().pane().width(), preview.viewport().pane().height()}); });
     connect(&library, &Library::folder_opened, &bench, &Bench::expect_browsing);
     connect(&step_files, &StepFiles::classifier_read, &classes, &Classes::use);
 

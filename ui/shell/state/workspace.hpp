@@ -43,7 +43,7 @@ public:
     Preview preview{document};
     MaskEditor masks{document, preview};
     Exporter exporter{document};
-    Bench bench{document};
+    Bench bench{document, preferences};
     Classes classes{document};
     BatchQueue batch;
 

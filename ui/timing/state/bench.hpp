@@ -1,15 +1,17 @@
 #pragma once
 
 #include "engine/bench/race.hpp"
-#include "engine/bench/report.hpp"
+#include "engine/bench/reports/report.hpp"
 #include "engine/bench/size_sweep.hpp"
+#include "engine/bench/waits/measure_waits.hpp"
 #include "ui/editor/state/document.hpp"
+#include "ui/shell/state/preferences.hpp"
 
 #include <QTimer>
 
 namespace lorikeet::ui {
 
-/// The timing panel's measurements, one at a time. An edit cancels any that is about the photo.
+/// The timing panel's measurements, one at a time. An edit cancels whichever is running.
 class Bench : public QObject {
     Q_OBJECT
 
@@ -17,8 +19,16 @@ public:
     enum class Kind : std::uint8_t { steps, race, sizes, suite };
     enum class Suite : std::uint8_t { filters, networks, tensors };
 
-    explicit Bench(Document& document);
+    Bench(Document& document, const Preferences& preferences);
 
+    /// One or two. Until they are set, they are the CPU and the GPU, if there is a real one. The waits are timed on
+    /// each; all else sets the CPU against the last Vulkan device among them.
+    const std::vector<render::DeviceChoice>& devices();
+    void set_devices(std::vector<render::DeviceChoice> devices);
+    /// What a slider's frame is made for.
+    void set_canvas_size(Size size) { canvas_ = size; }
+
+    /// The waits, and then the steps by themselves.
     void time_steps();
     /// The pictures fit `picture_size`.
     void race(const bench::Sweep& sweep, Size picture_size);
@@ -43,6 +53,8 @@ Q_SIGNALS:
     void state_changed();
     /// Earlier results no longer describe the photo and its steps.
     void outdated();
+    /// It comes before steps_timed(), with a row that has only the waits.
+    void waits_timed(const lorikeet::bench::Report& report);
     void steps_timed(const lorikeet::bench::Report& report);
     void raced(const lorikeet::bench::Race& race, const lorikeet::bench::Report& report);
     /// These two come again with each row.
@@ -54,11 +66,25 @@ Q_SIGNALS:
 private:
     using Run = std::function<Worker::Delivery(const Snapshot&, const bench::BenchmarkOptions&, bench::Report)>;
 
+    using Engines = std::vector<std::shared_ptr<render::Engine>>;
+
+    /// Of the devices.
+    const Engines& engines();
+    std::shared_ptr<render::Engine> vulkan_or_cpu_engine();
+    [[nodiscard]] bench::WaitOptions wait_options() const;
     void start(Kind kind, Run run);
+    void time_steps(double batch_budget_ms);
+    void forget_devices();
     void outdate();
     void time_if_affordable();
 
     Document& document_;
+    const Preferences& preferences_;
+    std::vector<render::DeviceChoice> devices_;
+    Engines engines_;
+    /// Of those engines, without networks and with.
+    std::array<std::optional<bench::BothLimits>, 2> limits_;
+    Size canvas_;
     bench::BenchmarkOptions options_{.unpooled = false, .budget_ms = 200};
     Kind kind_ = Kind::steps;
     bool automatic_ = false;

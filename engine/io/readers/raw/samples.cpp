@@ -1,5 +1,6 @@
 #include "engine/io/readers/raw/samples.hpp"
 
+#include "engine/core/parallel.hpp"
 #include "engine/io/readers/raw/gain_maps.hpp"
 
 #include <libraw/libraw.h>
@@ -190,7 +191,7 @@ void SensorSamples::read(int top, const Image& strip) const {
     // The black levels repeat along a row.
     const int repeat =
         int(std::min<std::uint64_t>(std::lcm<std::uint64_t>(6, std::max(data.color.cblack[5], 1U)), strip.width()));
-    for (int row = 0; row < strip.height(); ++row) {
+    parallel_rows(strip.size(), [&](int row) {
         const int y = crop_.y + top + row;
         const std::uint16_t* const from = first + std::size_t(y + data.sizes.top_margin) * data.sizes.raw_pitch / 2 +
                                           std::ptrdiff_t(crop_.x + data.sizes.left_margin) * stored;
@@ -210,7 +211,7 @@ void SensorSamples::read(int top, const Image& strip) const {
                 }
             }
         }
-    }
+    });
 }
 
 } // namespace lorikeet::io

@@ -1,5 +1,7 @@
 #include "engine/io/readers/raw/saturation.hpp"
 
+#include "engine/core/parallel.hpp"
+
 #include <libraw/libraw.h>
 
 #include <algorithm>
@@ -44,11 +46,13 @@ std::vector<Cell> cells_of(LibRaw& raw) {
     }
     const int height = std::min<int>(data.sizes.height, data.sizes.raw_height - data.sizes.top_margin);
     const int width = std::min<int>(data.sizes.width, data.sizes.raw_width - data.sizes.left_margin);
-    for (int y = 0; y + 3 <= height; y += 3) {
-        for (int x = 0; x + 3 <= width; x += 3) {
-            cells.push_back(cell_at(raw, y, x));
+    const Size grid{std::max(width / 3, 0), std::max(height / 3, 0)};
+    cells.resize(grid.area());
+    parallel_for(grid.height, [&](int y) {
+        for (int x = 0; x < grid.width; ++x) {
+            cells[std::size_t(y) * grid.width + x] = cell_at(raw, 3 * y, 3 * x);
         }
-    }
+    });
     return cells;
 }
 

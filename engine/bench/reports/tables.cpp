@@ -1,31 +1,12 @@
-#include "engine/bench/report.hpp"
-
+#include "engine/bench/reports/report.hpp"
+#include "engine/bench/waits/verdict.hpp"
 #include "engine/core/csv.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/platform.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 namespace lorikeet::bench {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json or_null(const std::optional<double>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json to_json(const std::vector<PartTime>& parts) {
-    Json list = Json::array();
-    for (const PartTime& part : parts) {
-        list.push_back({{"name", part.name}, {"cpu_ms", or_null(part.cpu_ms)}, {"gpu_ms", or_null(part.gpu_ms)}});
-        if (!part.layers.empty()) {
-            list.back()["layers"] = to_json(part.layers);
-        }
-    }
-    return list;
-}
 
 struct Column {
     const char* key;
@@ -91,72 +72,27 @@ bool has_rates(const Report& report) {
     return !report.rows.empty() && report.rows.front().rates;
 }
 
+bool has_waits(const Report& report) {
+    return !report.rows.empty() && !report.rows.front().waits.empty();
+}
+
+std::pair<std::string, std::string> file_to_file(const Timing& timing) {
+    return {figure(timing.file_to_file_ms(render::Backend::cpu)), figure(timing.file_to_file_ms(render::Backend::gpu))};
+}
+
 std::string gpu_name(const Report& report) {
     return report.adapter ? report.adapter->label() : "none";
 }
 
 } // namespace
 
-Report Report::of(const render::Engine& engine, const BenchmarkOptions& options) {
-    const ThreadLimit limit(options.threads);
-    return {engine.choice().adapter, thread_count()};
-}
-
-Json to_json(const Timing& timing) {
-    Json passes = Json::array();
-    for (const auto& [name, milliseconds] : timing.passes) {
-        passes.push_back({{"name", name}, {"gpu_ms", milliseconds}});
-    }
-    const auto runs = [](const std::optional<Runs>& made) {
-        return made ? Json{{"count", made->count},
-                           {"first_ms", made->first_ms},
-                           {"fastest_ms", made->fastest_ms},
-                           {"slowest_ms", made->slowest_ms}}
-                    : Json();
-    };
-    Json json{{"name", timing.name},
-              {"cpu_ms", or_null(timing.cpu_ms)},
-              {"cpu_label", timing.cpu_label.empty() ? Json() : Json(timing.cpu_label)},
-              {"gpu_ms", or_null(timing.gpu_ms)},
-              {"upload_ms", or_null(timing.upload_ms)},
-              {"download_ms", or_null(timing.download_ms)},
-              {"end_to_end_ms", or_null(timing.end_to_end_ms)},
-              {"end_to_end_unpooled_ms", or_null(timing.end_to_end_unpooled_ms)},
-              {"max_diff", or_null(timing.max_diff)},
-              {"psnr", or_null(timing.psnr)},
-              {"cpu_runs", runs(timing.cpu_runs)},
-              {"end_to_end_runs", runs(timing.end_to_end_runs)},
-              {"steps", to_json(timing.steps)},
-              {"passes", passes}};
-    if (const std::optional<Rates>& rates = timing.rates) {
-        json.update({{"unit", rates->unit},
-                     {"cpu_rate", or_null(rates->cpu)},
-                     {"gpu_rate", or_null(rates->gpu)},
-                     {"parts", rates->parts}});
-    }
-    return json;
-}
-
-Json to_json(const Report& report) {
-    const std::optional<gpu::Adapter>& adapter = report.adapter;
-    Json json{{"cpu", {{"name", platform::processor_name()}, {"threads", report.threads}}},
-              {"gpu", adapter ? Json{{"name", adapter->name}, {"software", adapter->software()}} : Json()}};
-    if (report.size) {
-        json.update({{"width", report.size->width}, {"height", report.size->height}});
-    }
-    json["rows"] = Json::array();
-    for (const Timing& row : report.rows) {
-        json["rows"].push_back(to_json(row));
-    }
-    return json;
-}
-
 std::string to_csv(const Report& report) {
     std::string text = "kind,name";
     for (const Column& column : columns) {
         text += fmt::format(",{}", column.key);
     }
-    text += has_rates(report) ? ",cpu,threads,gpu,cpu_rate,gpu_rate,unit\r\n" : ",cpu,threads,gpu\r\n";
+    text += has_rates(report) ? ",cpu,threads,gpu,cpu_rate,gpu_rate,unit" : ",cpu,threads,gpu";
+    text += has_waits(report) ? ",cpu_file_to_file_ms,gpu_file_to_file_ms\r\n" : "\r\n";
     for (const auto& [kind, timing] : lines_of(report)) {
         text += fmt::format("{},{}", kind, csv_text(timing.name));
         for (const Column& column : columns) {
@@ -167,7 +103,8 @@ std::string to_csv(const Report& report) {
         if (const std::optional<Rates>& rates = timing.rates) {
             text += fmt::format(",{},{},{}", figure(rates->cpu), figure(rates->gpu), rates->unit);
         }
-        text += "\r\n";
+        const auto [on_cpu, on_gpu] = file_to_file(timing);
+        text += has_waits(report) ? fmt::format(",{},{}\r\n", on_cpu, on_gpu) : "\r\n";
     }
     return text;
 }
@@ -177,6 +114,12 @@ std::string to_markdown(const Report& report) {
                                    report.threads, markdown_text(gpu_name(report)));
     if (report.size) {
         text += fmt::format("- Picture: {} x {}\n", report.size->width, report.size->height);
+    }
+    if (has_waits(report)) {
+        for (const Occasion occasion : occasions) {
+            const Verdict verdict = judge(report.rows.front().waits, occasion);
+            text += verdict.advice.empty() ? "" : "- " + markdown_text(verdict.advice + " " + verdict.reason) + "\n";
+        }
     }
     std::string rule = "|---|";
     text += "\n| Steps |";

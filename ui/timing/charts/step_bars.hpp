@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/bench/report.hpp"
+#include "engine/bench/reports/report.hpp"
 
 #include <QTreeWidget>
 
@@ -14,7 +14,8 @@ class StepBars : public QTreeWidget {
 public:
     StepBars();
 
-    void show_timing(const bench::Timing& timing);
+    /// `gpu` is the word for that side.
+    void show_timing(const bench::Timing& timing, const QString& gpu);
 };
 
 } // namespace lorikeet::ui
