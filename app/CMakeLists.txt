@@ -15,8 +15,11 @@ target_compile_options(lorikeet-cli PRIVATE $<$<CONFIG:Release>:-O1>)
 if(LORIKEET_SERVER)
     file(GLOB server_sources CONFIGURE_DEPENDS server/*.cpp)
     target_sources(lorikeet-cli PRIVATE cli/serve.cpp ${server_sources})
-    target_link_libraries(lorikeet-cli PRIVATE PkgConfig::httplib PkgConfig::crypto)
-    target_compile_definitions(lorikeet-cli PRIVATE LORIKEET_SERVER)
+    target_link_libraries(lorikeet-cli PRIVATE httplib::httplib PkgConfig::crypto)
+    target_compile_definitions(lorikeet-cli PRIVATE LORIKEET_SERVER
+        # What its Stream asks for has changed twice.
+        LORIKEET_HTTPLIB_TIMES=$<VERSION_GREATER_EQUAL:${httplib_VERSION},0.19>
+        LORIKEET_HTTPLIB_WAITS=$<VERSION_GREATER_EQUAL:${httplib_VERSION},0.20>)
 endif()
 
 if(LORIKEET_WINDOW)

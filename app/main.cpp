@@ -2,7 +2,6 @@
 #include "engine/core/host.hpp"
 #include "engine/core/text.hpp"
 #include "engine/core/version.hpp"
-#include "engine/io/libraries.hpp"
 #include "ui/common/state/qt_text.hpp"
 #include "ui/common/theme.hpp"
 #include "ui/shell/main_window.hpp"
@@ -86,7 +85,6 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
     try {
         platform::let_writes_fail();
-        io::use_bundled_plugins();
         const Host::Scope host(std::make_shared<Host>());
         return exit_if_work_is_abandoned(run(argc, argv));
     } catch (const std::exception& error) {

@@ -7,12 +7,23 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(VulkanHeaders REQUIRED)
 find_package(glslang CONFIG REQUIRED)
-find_package(Protobuf REQUIRED) # ONNX needs it, but does not look for it.
+# Older versions of ONNX do not look for it, and newer ones clash with what CMake's own module finds.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+    find_package(Protobuf REQUIRED)
+endif()
 find_package(ONNX CONFIG REQUIRED)
 if(NOT TARGET ONNX::onnx_proto) # Older versions have no namespace.
     add_library(ONNX::onnx_proto ALIAS onnx_proto)
 endif()
-pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+pkg_check_modules(openblas IMPORTED_TARGET openblas)
+if(NOT openblas_FOUND) # Fedora ships no description of it.
+    find_path(OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas REQUIRED)
+    find_library(OPENBLAS_LIBRARY NAMES openblasp openblas REQUIRED)
+    add_library(PkgConfig::openblas INTERFACE IMPORTED)
+    target_include_directories(PkgConfig::openblas INTERFACE ${OPENBLAS_INCLUDE})
+    target_link_libraries(PkgConfig::openblas INTERFACE ${OPENBLAS_LIBRARY})
+endif()
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp>=8.14)
 # Without this, libvips may define Rect and other everyday words as macros.
 target_compile_definitions(PkgConfig::vips INTERFACE VIPS_DISABLE_COMPAT)
@@ -26,7 +37,7 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET
 pkg_check_modules(xml REQUIRED IMPORTED_TARGET libxml-2.0)
 
 # Debian ships OpenCV's CMake files only with all of its modules, and two are enough.
-find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4 REQUIRED)
 find_library(OPENCV_CORE opencv_core REQUIRED)
 find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 add_library(OpenCV::imgproc INTERFACE IMPORTED)
@@ -43,7 +54,15 @@ if(LORIKEET_TESTS)
     find_package(GTest REQUIRED)
 endif()
 if(LORIKEET_SERVER OR LORIKEET_TESTS)
-    pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+    # Debian builds it as a library. Others ship only the header.
+    pkg_check_modules(httplib_library IMPORTED_TARGET cpp-httplib)
+    if(httplib_library_FOUND)
+        add_library(httplib::httplib ALIAS PkgConfig::httplib_library)
+        set(httplib_VERSION ${httplib_library_VERSION})
+    else()
+        find_package(httplib CONFIG REQUIRED)
+        set(httplib_VERSION ${HTTPLIB_VERSION})
+    endif()
 endif()
 
 set(LORIKEET_COMMON_HEADERS

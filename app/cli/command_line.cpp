@@ -195,6 +195,8 @@ void add_compare(CLI::App& command, CompareArguments& compare) {
 
 void add_devices(CLI::App& command, DevicesArguments& devices) {
     command.add_flag("--no-check", devices.no_check, "Only list them; open none");
+    command.add_flag("--recheck", devices.recheck,
+                     "Forget which fast paths were switched off or fastest, and try them again");
 }
 
 void add_infer(CLI::App& command, InferArguments& infer) {

@@ -117,6 +117,7 @@ struct ClassifierArguments : TrainArguments {
 
 struct DevicesArguments {
     bool no_check = false;
+    bool recheck = false;
 };
 
 ExitStatus run_apply(const ApplyArguments& arguments, const CommonArguments& common);

@@ -7,6 +7,11 @@
 namespace lorikeet::cli {
 
 ExitStatus run_devices(const DevicesArguments& arguments, const CommonArguments& common) {
+    if (arguments.recheck) {
+        for (const gpu::Adapter& adapter : gpu::adapters().usable) {
+            gpu::DeviceRecord(adapter).forget();
+        }
+    }
     const diagnostics::SystemReport report =
         diagnostics::inspect_system(render::choose_device(common.device), !arguments.no_check);
     if (common.json) {

@@ -4,7 +4,6 @@
 #include "app/cli/output.hpp"
 #include "engine/core/abandonable.hpp"
 #include "engine/core/host.hpp"
-#include "engine/io/libraries.hpp"
 
 namespace lorikeet::cli {
 namespace {
@@ -31,7 +30,6 @@ int main(int argc, char** argv) {
     try {
         platform::prepare_console();
         platform::let_writes_fail();
-        io::use_bundled_plugins();
         const Host::Scope host(std::make_shared<Host>());
         const cli::ExitStatus status = cli::run(argc, argv);
         if (status == cli::all_done) {

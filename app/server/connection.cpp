@@ -69,10 +69,6 @@ bool Connection::is_readable() const {
     return !unread_.empty() || wait_for(POLLIN);
 }
 
-bool Connection::is_writable() const {
-    return wait_for(POLLOUT);
-}
-
 ssize_t Connection::read(char* to, std::size_t size) {
     if (bytes_left_ == 0 || !is_readable()) {
         return -1;
@@ -93,7 +89,7 @@ ssize_t Connection::write(const char* from, std::size_t size) {
     // All of it: cpp-httplib does not always look at how much was written.
     for (std::string_view rest(from, size); !rest.empty();) {
         const ssize_t count =
-            is_writable() ? ::send(socket_, rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL) : -1;
+            wait_for(POLLOUT) ? ::send(socket_, rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL) : -1;
         if (count < 0) {
             return -1;
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <httplib.h>
+#include <poll.h>
 
 #include <chrono>
 
@@ -31,7 +32,16 @@ public:
     ssize_t read(char* to, std::size_t size) override;
     ssize_t write(const char* from, std::size_t size) override;
     [[nodiscard]] bool is_readable() const override;
-    [[nodiscard]] bool is_writable() const override;
+#if LORIKEET_HTTPLIB_WAITS
+    [[nodiscard]] bool wait_readable() const override { return is_readable(); }
+    [[nodiscard]] bool wait_writable() const override { return wait_for(POLLOUT); }
+#else
+    [[nodiscard]] bool is_writable() const override { return wait_for(POLLOUT); }
+#endif
+#if LORIKEET_HTTPLIB_TIMES
+    /// Only a client asks.
+    [[nodiscard]] time_t duration() const override { return 0; }
+#endif
     void get_remote_ip_and_port(std::string& ip, int& port) const override;
     void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
     [[nodiscard]] int socket() const override { return socket_; }

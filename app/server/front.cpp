@@ -8,6 +8,17 @@
 namespace lorikeet::server {
 namespace {
 
+/// Through the parser, since the function that it calls has another name in each few versions.
+std::string decoded(const std::string& text) {
+    std::string query = "a=";
+    for (const char letter : text) {
+        query += letter == '=' ? "%3D" : std::string(1, letter);
+    }
+    httplib::Params parsed;
+    httplib::detail::parse_query_text(query, parsed);
+    return parsed.empty() ? "" : parsed.begin()->second;
+}
+
 /// cpp-httplib's own list drops a step that is repeated, and splits a value at its equals signs.
 Query::Pairs pairs_in(std::string_view target) {
     Query::Pairs pairs;
@@ -15,8 +26,8 @@ Query::Pairs pairs_in(std::string_view target) {
         const std::string pair(target.substr(start + 1, target.find('&', start + 1) - start - 1));
         const std::size_t equals = std::min(pair.find('='), pair.size());
         if (!pair.empty()) {
-            pairs.emplace_back(httplib::detail::decode_url(pair.substr(0, equals), true),
-                               httplib::detail::decode_url(pair.substr(std::min(equals + 1, pair.size())), true));
+            pairs.emplace_back(decoded(pair.substr(0, equals)),
+                               decoded(pair.substr(std::min(equals + 1, pair.size()))));
         }
     }
     return pairs;

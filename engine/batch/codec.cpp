@@ -1,5 +1,6 @@
 #include "engine/batch/codec.hpp"
 
+#include "engine/batch/codec_check.hpp"
 #include "engine/gpu/error.hpp"
 
 #include <fmt/format.h>
@@ -10,7 +11,7 @@ namespace {
 std::optional<io::Photo> decode_on(gpu::SharedDevice& device, const io::GpuDecoding& decoding,
                                    const std::stop_token& stop) {
     const std::optional<std::size_t> memory = decoding.memory(device);
-    if (!memory) {
+    if (!memory || !decodes_right(device)) {
         return std::nullopt;
     }
     const auto claim = device.claim(*memory, stop);
@@ -52,6 +53,7 @@ DecodedPhoto decode(render::Engine& engine, const io::UnreadPhoto& photo, Codec 
             if (std::optional<io::Photo> decoded = decode_on(*engine.shared_device(), *photo.on_gpu, stop)) {
                 return {std::move(*decoded), render::Backend::gpu};
             }
+            failures = engine.shared_device()->device().record().take_warnings();
         } catch (const gpu::DeviceError& error) {
             failures.push_back(codec_warning(error));
         }

@@ -1,5 +1,6 @@
 #include "engine/batch/convert.hpp"
 
+#include "engine/batch/codec_check.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/recipe/masks/mask_view.hpp"
@@ -30,15 +31,14 @@ public:
 
     Converted run() {
         std::optional<io::EncodedPhoto> encoded;
-        Warnings failures;
         try {
             encoded = through_device();
         } catch (const gpu::DeviceError& error) {
-            failures.push_back(codec_warning(error));
+            failures_.push_back(codec_warning(error));
             done_ = {};
         }
         const Warnings lost = encoded ? write(*encoded) : through_host();
-        add_new(done_.warnings, failures);
+        add_new(done_.warnings, failures_);
         if (request_.depth != depth_ && !is_raw_) {
             add_new(done_.warnings,
                     {fmt::format("its depth was reduced to what {} holds", io::info(how_.options.format).name)});
@@ -93,10 +93,12 @@ private:
             return std::nullopt;
         }
         const std::shared_ptr<gpu::SharedDevice> device = engine_.shared_device();
-        const std::size_t to_encode =
-            encodes ? io::gpu_encoding_memory(result_size_, how_.options, *device).value_or(0) : 0;
-        const std::size_t to_decode = decoding ? decoding->memory(*device).value_or(0) : 0;
+        const std::size_t to_encode = encodes && encodes_right(*device)
+                                          ? io::gpu_encoding_memory(result_size_, how_.options, *device).value_or(0)
+                                          : 0;
+        const std::size_t to_decode = decoding && decodes_right(*device) ? decoding->memory(*device).value_or(0) : 0;
         const bool decodes = decoding && to_decode > 0 && to_decode + to_encode <= device->largest_claim();
+        failures_ = device->device().record().take_warnings();
         if (!decodes && to_encode == 0) {
             return std::nullopt;
         }
@@ -188,6 +190,8 @@ private:
     bool is_raw_ = false;
     Size result_size_;
     Converted done_;
+    /// Of the GPU's codec.
+    Warnings failures_;
 };
 
 } // namespace

@@ -102,8 +102,6 @@ bool messages_go_to_terminal();
 
 /// An environment variable that is set and not empty.
 std::optional<std::string> environment(const char* name);
-/// Only while there are no other threads.
-void set_environment(const char* name, const std::filesystem::path& value);
 
 /// Where this user's disposable files go; empty if there is no such place.
 std::filesystem::path cache_folder();

@@ -215,10 +215,6 @@ std::optional<std::string> environment(const char* name) {
     return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
 }
 
-void set_environment(const char* name, const std::filesystem::path& value) {
-    ::setenv(name, value.c_str(), 1);
-}
-
 std::filesystem::path cache_folder() {
     if (const auto cache = environment("XDG_CACHE_HOME")) {
         return to_path(*cache) / "lorikeet";

@@ -245,10 +245,6 @@ std::optional<std::string> environment(const char* name) {
     return value != nullptr && *value != L'\0' ? std::optional(to_utf8(value)) : std::nullopt;
 }
 
-void set_environment(const char* name, const fs::path& value) {
-    _wputenv_s(to_path(name).c_str(), value.c_str());
-}
-
 fs::path cache_folder() {
     return data_folder() / "cache";
 }

@@ -1,5 +1,6 @@
 #include "engine/diagnostics/system_report.hpp"
 
+#include "engine/batch/codec_check.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/simd.hpp"
@@ -36,8 +37,14 @@ std::vector<std::string> names_of(const gpu::Features& features) {
 DeviceReport check_device(const gpu::Adapter& adapter, const std::stop_token& stop) {
     try {
         render::Engine engine({render::Backend::gpu, adapter});
-        return {adapter, names_of(engine.scheduler().device().features()),
-                check_pixels(engine, render::Backend::gpu, stop)};
+        gpu::Scheduler& scheduler = engine.scheduler();
+        const std::vector<std::string> faults = check_pixels(engine, render::Backend::gpu, stop);
+        // A software device's codec is used only on request.
+        if (!adapter.software()) {
+            batch::decodes_right(*scheduler.shared());
+            batch::encodes_right(*scheduler.shared());
+        }
+        return {adapter, names_of(scheduler.device().features()), faults, scheduler.device().record().findings()};
     } catch (const gpu::DeviceError& error) {
         return {.adapter = adapter, .faults = std::vector<std::string>{error.what()}};
     }
@@ -66,6 +73,16 @@ Json check_json(const Faults& faults) {
     return faults ? Json{{"passed", faults->empty()}, {"faults", *faults}} : Json();
 }
 
+Json fast_paths_json(const std::vector<gpu::Finding>& findings) {
+    Json list = Json::array();
+    for (const auto& [path, state, choice] : findings) {
+        list.push_back({{"name", path},
+                        {"state", std::array{"on", "wrong", "crashed"}.at(std::size_t(state))},
+                        {"choice", choice.empty() ? Json() : Json(choice)}});
+    }
+    return list;
+}
+
 } // namespace
 
 SystemReport inspect_system(const render::DeviceChoice& choice, bool check, const std::stop_token& stop) {
@@ -78,7 +95,9 @@ SystemReport inspect_system(const render::DeviceChoice& choice, bool check, cons
         report.cpu_faults = check_pixels(cpu, render::Backend::cpu, stop);
     }
     for (const gpu::Adapter& adapter : gpu::adapters().usable) {
-        report.gpus.push_back(check ? check_device(adapter, stop) : DeviceReport{adapter});
+        report.gpus.push_back(
+            check ? check_device(adapter, stop)
+                  : DeviceReport{.adapter = adapter, .fast_paths = gpu::DeviceRecord(adapter).findings()});
     }
     return report;
 }
@@ -101,9 +120,12 @@ std::vector<std::string> detail_lines(const SystemReport& report) {
         fmt::format("System:    {}, {} MiB of memory", platform::system_name(), platform::physical_memory() / mebibyte),
         "Libraries: " + join(libraries(), ", "), "Reads:     " + join(io::readable_formats(), ", "),
         fmt::format("CPU:       {}; {}", verdict(report.cpu_faults), instruction_set())};
-    for (const auto& [adapter, features, faults] : report.gpus) {
+    for (const auto& [adapter, features, faults, fast_paths] : report.gpus) {
         lines.push_back(fmt::format("Device {}:  {}{}{}", adapter.index, verdict(faults), features.empty() ? "" : "; ",
                                     join(features, ", ")));
+        for (const gpu::Finding& finding : fast_paths) {
+            lines.push_back(fmt::format("           {}: {}", finding.path, finding.text()));
+        }
     }
     if (report.gpus.empty()) {
         lines.push_back("Vulkan:    " + gpu::adapters().problem);
@@ -113,7 +135,7 @@ std::vector<std::string> detail_lines(const SystemReport& report) {
 
 Json to_json(const SystemReport& report) {
     Json gpus = Json::array();
-    for (const auto& [adapter, features, faults] : report.gpus) {
+    for (const auto& [adapter, features, faults, fast_paths] : report.gpus) {
         gpus.push_back({{"index", adapter.index},
                         {"name", adapter.name},
                         {"software", adapter.software()},
@@ -122,7 +144,8 @@ Json to_json(const SystemReport& report) {
                         {"memory", adapter.memory},
                         {"selected", adapter.index == report.selected},
                         {"features", features.empty() ? Json() : Json(features)},
-                        {"check", check_json(faults)}});
+                        {"check", check_json(faults)},
+                        {"fast_paths", fast_paths_json(fast_paths)}});
     }
     return {{"cpu",
              {{"name", platform::processor_name()},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/gpu/device_record.hpp"
 #include "engine/render/device_choice.hpp"
 
 #include <nlohmann/json_fwd.hpp>
@@ -15,6 +16,8 @@ struct DeviceReport {
     std::vector<std::string> features;
     /// From check_pixels(); nothing if that was not run.
     std::optional<std::vector<std::string>> faults;
+    /// Without a check, what is remembered of earlier ones.
+    std::vector<gpu::Finding> fast_paths;
 };
 
 struct SystemReport {

@@ -45,11 +45,9 @@ Adapter describe_adapter(const vk::raii::PhysicalDevice& device, int index) {
                                       VK_API_VERSION_MINOR(properties.apiVersion)),
     };
     const vk::PhysicalDeviceMemoryProperties memory = device.getMemoryProperties();
-    for (const vk::MemoryHeap& memory_heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
-        if (memory_heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) {
-            adapter.memory = std::max<std::uint64_t>(adapter.memory, memory_heap.size);
-        }
-    }
+    adapter.memory = memory.memoryHeaps.at(working_heap(memory, adapter.kind)).size;
+    adapter.identity = fmt::format("{:x} {:x} {:x} {} {}", properties.vendorID, properties.deviceID,
+                                   properties.driverVersion, adapter.name, adapter.driver);
     return adapter;
 }
 
@@ -80,18 +78,27 @@ public:
     }
 
     [[nodiscard]] const Adapters& adapters() const { return adapters_; }
+    [[nodiscard]] PFN_vkVoidFunction function(const char* name) const { return instance_.getProcAddr(name); }
     [[nodiscard]] const vk::raii::PhysicalDevice& device(int index) const { return devices_.at(std::size_t(index)); }
 
 private:
     void create(const vk::raii::Context& loader) {
         const vk::ApplicationInfo application("Lorikeet", 0, "Lorikeet", 0, VK_API_VERSION_1_2);
         vk::InstanceCreateInfo info({}, &application);
+        std::vector<const char*> extensions;
+        // Without it, drivers that run on top of another interface, such as MoltenVK, are not listed.
+        if (has_extension(loader.enumerateInstanceExtensionProperties(),
+                          VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+            extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+            info.setFlags(vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR);
+        }
         if (!platform::environment("LORIKEET_VALIDATE")) {
-            instance_ = vk::raii::Instance(loader, info);
+            instance_ = vk::raii::Instance(loader, info.setPEnabledExtensionNames(extensions));
             return;
         }
         const std::array layers{"VK_LAYER_KHRONOS_validation"};
-        const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
         const std::array checks{vk::ValidationFeatureEnableEXT::eSynchronizationValidation};
         const vk::ValidationFeaturesEXT features(checks);
         info.setPEnabledLayerNames(layers).setPEnabledExtensionNames(extensions).setPNext(&features);
@@ -137,6 +144,10 @@ const Instance& instance() {
 
 const Adapters& adapters() {
     return instance().adapters();
+}
+
+PFN_vkVoidFunction instance_function(const char* name) {
+    return instance().function(name);
 }
 
 const vk::raii::PhysicalDevice& physical_device(const Adapter& adapter) {

@@ -16,7 +16,10 @@ struct Adapter {
     AdapterKind kind = AdapterKind::other;
     std::string driver;
     std::string vulkan_version;
+    /// Of the heap that work is done in.
     std::uint64_t memory = 0;
+    /// Differs between models, and between versions of a driver.
+    std::string identity;
 
     [[nodiscard]] bool software() const { return kind == AdapterKind::software; }
     /// The name, with a note if it is no real GPU.

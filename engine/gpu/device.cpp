@@ -3,10 +3,13 @@
 #include "engine/core/parallel.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/gpu/compiler.hpp"
+#include "engine/gpu/khr_matrices.hpp"
+#include "engine/gpu/stream.hpp"
 #include "engine/gpu/vulkan.hpp"
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <set>
 
@@ -47,8 +50,14 @@ std::array<Queue, phase_count> choose_queues(const vk::raii::PhysicalDevice& phy
 
 vk::raii::Device open_device(const vk::raii::PhysicalDevice& physical, const std::array<Queue, phase_count>& queues,
                              const Features& features) {
-    if (physical.getProperties().limits.maxPerStageDescriptorStorageBuffers < binding_count - 1) {
+    const vk::PhysicalDeviceLimits limits = physical.getProperties().limits;
+    if (limits.maxPerStageDescriptorStorageBuffers < binding_count - 1) {
         throw DeviceError("the device binds too few buffers at once");
+    }
+    // Vulkan promises half of each, but every desktop GPU has this much.
+    if (std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) < 256 ||
+        limits.maxComputeSharedMemorySize < 32'768) {
+        throw DeviceError("the device's workgroups are too small");
     }
     std::map<std::uint32_t, std::uint32_t> counts;
     for (const Queue& queue : queues) {
@@ -114,14 +123,21 @@ private:
 
 Context::Context(const Adapter& adapter)
     : limits(physical_device(adapter).getProperties().limits), memory(physical_device(adapter).getMemoryProperties()),
-      queues(choose_queues(physical_device(adapter))), features(find_features(physical_device(adapter))),
+      heap(working_heap(memory, adapter.kind)), queues(choose_queues(physical_device(adapter))), record(adapter),
+      features(find_features(physical_device(adapter), record)),
+      takes_subgroup_size(gpu::takes_subgroup_size(physical_device(adapter))),
       device(open_device(physical_device(adapter), queues, features)), set_layout(make_set_layout(device)),
       pipeline_layout(make_pipeline_layout(device, *set_layout)) {}
 
 Kernel::Kernel(std::shared_ptr<Context> context, std::span<const std::uint32_t> spirv) : context_(std::move(context)) {
     translating_errors([&] {
         const vk::raii::ShaderModule shader(context_->device, {{}, spirv.size_bytes(), spirv.data()});
-        const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *shader, "main");
+        vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *shader, "main");
+        const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo team(std::uint32_t(context_->features.team_size));
+        if (uses_matrices(spirv)) {
+            stage.setFlags(vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups)
+                .setPNext(context_->takes_subgroup_size ? &team : nullptr);
+        }
         pipeline_ = vk::raii::Pipeline(context_->device, nullptr,
                                        vk::ComputePipelineCreateInfo({}, stage, *context_->pipeline_layout));
     });
@@ -134,6 +150,29 @@ Device::Device(Adapter adapter)
 
 bool Device::shares_memory() const {
     return adapter_.kind == AdapterKind::integrated || adapter_.software();
+}
+
+bool Device::reaches_host_memory() {
+    return record().allows("kernels in host memory", [this] {
+        constexpr std::uint32_t count = 4096;
+        const std::shared_ptr<Block> block = allocate_on_host(count * sizeof(std::uint32_t));
+        const std::span numbers(reinterpret_cast<std::uint32_t*>(block->bytes().data()), count);
+        std::iota(numbers.begin(), numbers.end(), 0);
+        Dispatch doubling{.kernel = kernel(R"(
+            layout(local_size_x = 64) in;
+            layout(binding = 1) buffer Numbers { uint numbers[]; };
+            void main() { numbers[gl_GlobalInvocationID.x] *= 2; })"),
+                          .groups = {count / 64, 1}};
+        doubling.bindings[1] = {buffer_of(*block), 0, block->size()};
+        Stream stream(*this);
+        stream.submit({.dispatches = {doubling}});
+        stream.wait();
+        return std::ranges::all_of(numbers, [&](const std::uint32_t& n) { return n == 2 * (&n - numbers.data()); });
+    });
+}
+
+DeviceRecord& Device::record() const {
+    return context_->record;
 }
 
 std::shared_ptr<Buffer> Device::allocate_on_device(std::size_t size) const {

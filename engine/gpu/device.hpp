@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/memory.hpp"
-#include "engine/gpu/adapters.hpp"
+#include "engine/gpu/device_record.hpp"
 
 #include <array>
 #include <cstdint>
@@ -38,14 +38,27 @@ struct Limits {
     std::size_t shared_memory = 0;
 };
 
-/// Which extension gives cooperative matrices of 16 x 16 with fp16 factors and fp32 sums. No device reports
-/// `emulated`: tests ask for it, to run the same kernels anywhere.
+/// Which extension gives cooperative matrices with fp16 factors and fp32 sums. No device reports `emulated`: tests ask
+/// for it, to run the same kernels anywhere.
 enum class Matrices : std::uint8_t { none, nv, khr, emulated };
+
+/// Of one multiplication. Each is 8 or 16.
+struct MatrixShape {
+    int rows = 16;
+    int columns = 16;
+    int depth = 16;
+
+    bool operator==(const MatrixShape&) const = default;
+};
 
 struct Features {
     bool half_storage = false;
+    /// What the device usually has, and what kernels with matrices are given, in full subgroups.
     int subgroup_size = 0;
+    int team_size = 0;
+    /// What the driver offers, be it right and fast or not.
     Matrices matrices = Matrices::none;
+    MatrixShape shape;
 };
 
 /// Bindings start at multiples of this, the coarsest alignment that Vulkan lets a device ask for.
@@ -63,6 +76,9 @@ public:
     [[nodiscard]] const Features& features() const;
     /// Whether kernels reach host memory as quickly as any other, so that nothing needs copying.
     [[nodiscard]] bool shares_memory() const;
+    /// Whether kernels may bind host memory at all. It is tried at the first call.
+    bool reaches_host_memory();
+    [[nodiscard]] DeviceRecord& record() const;
 
     [[nodiscard]] std::shared_ptr<Buffer> allocate_on_device(std::size_t size) const;
     [[nodiscard]] std::shared_ptr<Block> allocate_on_host(std::size_t size) const;
@@ -77,7 +93,7 @@ public:
     /// The same for many, on all threads.
     std::vector<std::shared_ptr<const Kernel>> kernels(const std::vector<std::string>& sources);
 
-    /// Makes the next `count` submissions fail, for tests of recovery.
+    /// Makes the next `count` submissions fail, for tests of recovery. Those of a fast path's trial are spared.
     void inject(Fault fault, int count) const;
 
 private:

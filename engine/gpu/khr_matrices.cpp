@@ -130,4 +130,14 @@ Spirv with_khr_matrices(const Spirv& module) {
     return rewriter.was_asked() ? std::move(rewriter).take() : module;
 }
 
+bool uses_matrices(std::span<const Word> module) {
+    // Capabilities come first, in two words each.
+    for (std::span rest = module.subspan(header_words); std::uint16_t(rest[0]) == capability; rest = rest.subspan(2)) {
+        if (rest[1] == capability_nv || rest[1] == capability_khr) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace lorikeet::gpu

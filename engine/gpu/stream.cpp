@@ -25,6 +25,29 @@ struct Lane {
     std::uint32_t timestamp_bits;
 };
 
+/// The host memory in `work` whose caches the driver does not keep right by itself.
+std::vector<vk::MappedMemoryRange> incoherent_ranges(const Work& work) {
+    std::vector<vk::MappedMemoryRange> ranges;
+    const auto add = [&](const BufferRange& used) {
+        const auto range =
+            used.buffer != nullptr ? used.buffer->incoherent_range(used.offset, used.size) : std::nullopt;
+        if (range && std::ranges::find(ranges, *range) == ranges.end()) {
+            ranges.push_back(*range);
+        }
+    };
+    for (const auto* const copies : {&work.uploads, &work.downloads}) {
+        for (const Copy& copy : *copies) {
+            add(copy.from);
+            add({copy.to, copy.to_offset, copy.from.size});
+        }
+    }
+    for (const Dispatch& dispatch : work.dispatches) {
+        std::ranges::for_each(dispatch.bindings, add);
+    }
+    std::ranges::for_each(work.zeroed, add);
+    return ranges;
+}
+
 } // namespace
 
 class Stream::Commands {
@@ -47,6 +70,7 @@ public:
 
     void record(Work work) {
         work_ = std::move(work);
+        incoherent_ = incoherent_ranges(work_);
         reserve(static_cast<std::uint32_t>(work_.dispatches.size()));
         stamp_count_ = 0;
         used_lanes_.clear();
@@ -69,6 +93,10 @@ public:
         if (stamp_count_ > 0) {
             stamps_.reset(0, stamp_count_);
         }
+        // Also what the device only writes: a line that the host had changed would later be written over it.
+        if (!incoherent_.empty()) {
+            context_->device.flushMappedMemoryRanges(incoherent_);
+        }
         in_flight_ = true;
         const std::scoped_lock lock(context_->queue_mutex);
         const Lane* previous = nullptr;
@@ -81,12 +109,15 @@ public:
         std::ignore = context_->device.waitForFences(*fence_, VK_TRUE, UINT64_MAX);
         context_->device.resetFences(*fence_);
         in_flight_ = false;
+        if (!incoherent_.empty()) {
+            context_->device.invalidateMappedMemoryRanges(incoherent_);
+        }
         return read_times();
     }
 
 private:
     void throw_injected_fault() {
-        if (context_->injected_fault_count > 0) {
+        if (context_->injected_fault_count > 0 && !context_->record.is_in_trial()) {
             --context_->injected_fault_count;
             if (context_->injected_fault == Fault::out_of_memory) {
                 throw OutOfMemory();
@@ -210,11 +241,10 @@ private:
         if (!timed()) {
             return times;
         }
-        const std::vector<std::uint64_t> ticks =
-            stamps_
-                .getResults<std::uint64_t>(0, stamp_count_, stamp_count_ * sizeof(std::uint64_t), sizeof(std::uint64_t),
-                                           vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
-                .second;
+        const auto [status, results] = stamps_.getResults<std::uint64_t>(
+            0, stamp_count_, stamp_count_ * sizeof(std::uint64_t), sizeof(std::uint64_t),
+            vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
+        const std::span ticks = results;
         std::size_t next = 0;
         const auto interval = [&](Phase phase) {
             const std::uint64_t valid = UINT64_MAX >> (64 - lane_of(phase).timestamp_bits);
@@ -243,6 +273,7 @@ private:
 
     std::shared_ptr<Context> context_;
     Work work_;
+    std::vector<vk::MappedMemoryRange> incoherent_;
     vk::raii::Fence fence_;
     vk::raii::DescriptorPool descriptors_{nullptr};
     vk::raii::QueryPool stamps_{nullptr};

@@ -8,6 +8,7 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <memory>
@@ -33,7 +34,18 @@ auto translating_errors(Action action) {
 
 const vk::raii::PhysicalDevice& physical_device(const Adapter& adapter);
 
-Features find_features(const vk::raii::PhysicalDevice& physical);
+PFN_vkVoidFunction instance_function(const char* name);
+
+inline bool has_extension(const std::vector<vk::ExtensionProperties>& all, std::string_view name) {
+    return std::ranges::any_of(all,
+                               [&](const vk::ExtensionProperties& each) { return name == each.extensionName.data(); });
+}
+
+/// The largest heap in the device's own memory. An integrated GPU may have very little of that, and any heap serves it.
+std::uint32_t working_heap(const vk::PhysicalDeviceMemoryProperties& memory, AdapterKind kind);
+
+Features find_features(const vk::raii::PhysicalDevice& physical, DeviceRecord& record);
+bool takes_subgroup_size(const vk::raii::PhysicalDevice& physical);
 /// With those features turned on.
 vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical,
                                std::span<const vk::DeviceQueueCreateInfo> queues, const Features& features);
@@ -53,13 +65,18 @@ struct Context {
 
     vk::PhysicalDeviceLimits limits;
     vk::PhysicalDeviceMemoryProperties memory;
+    std::uint32_t heap;
     std::array<Queue, phase_count> queues;
+    DeviceRecord record;
     Features features;
+    /// Whether a pipeline can ask for a size of subgroup. Otherwise the device has only one.
+    bool takes_subgroup_size;
     vk::raii::Device device;
     vk::raii::DescriptorSetLayout set_layout;
     vk::raii::PipelineLayout pipeline_layout;
     /// Vulkan lets one thread at a time use a queue.
     std::mutex queue_mutex;
+    std::atomic<std::uint32_t> allocation_count = 0;
     std::atomic<Fault> injected_fault = Fault::none;
     std::atomic<int> injected_fault_count = 0;
 };
@@ -69,6 +86,12 @@ public:
     enum class Place : std::uint8_t { device, host };
 
     Buffer(std::shared_ptr<Context> context, std::size_t size, Place place);
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() override { --context_->allocation_count; }
+
+    /// What has to be flushed or invalidated around the device's use of these bytes. Nothing in coherent memory.
+    [[nodiscard]] std::optional<vk::MappedMemoryRange> incoherent_range(std::size_t offset, std::size_t size) const;
 
     [[nodiscard]] std::span<std::byte> bytes() const override { return mapped_; }
     [[nodiscard]] std::size_t size() const override { return size_; }
@@ -81,6 +104,7 @@ private:
     vk::raii::DeviceMemory memory_{nullptr};
     vk::raii::Buffer buffer_{nullptr};
     std::span<std::byte> mapped_;
+    bool is_incoherent_ = false;
 };
 
 class Kernel {

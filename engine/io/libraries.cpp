@@ -10,16 +10,6 @@
 
 namespace lorikeet::io {
 
-void use_bundled_plugins() {
-    const std::filesystem::path bundled = platform::program_path().parent_path().parent_path() / "lib" / "lorikeet";
-    for (const auto& [variable, folder] :
-         {std::pair("MAGICK_CODER_MODULE_PATH", "magick"), std::pair("LIBHEIF_PLUGIN_PATH", "heif")}) {
-        if (std::error_code unreadable; std::filesystem::is_directory(bundled / folder, unreadable)) {
-            platform::set_environment(variable, bundled / folder);
-        }
-    }
-}
-
 std::vector<std::string> library_versions() {
     const int lcms = cmsGetEncodedCMMversion();
     return {fmt::format("libvips {}.{}.{}", vips_version(0), vips_version(1), vips_version(2)),

@@ -6,10 +6,6 @@
 /// The libraries that read and write image files.
 namespace lorikeet::io {
 
-/// Shows them the plug-ins that a portable copy of the program carries. It changes the environment, so call it first
-/// in main(), before there are threads.
-void use_bundled_plugins();
-
 /// Such as "libvips 8.14.1".
 std::vector<std::string> library_versions();
 

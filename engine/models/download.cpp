@@ -57,12 +57,28 @@ std::string cause_of(CURLcode code, CURL* curl) {
     }
 }
 
+/// A portable archive's libcurl looks where Debian keeps the certificates.
+void find_certificates(CURL* curl) {
+    const char* built_in = nullptr;
+    curl_easy_getinfo(curl, CURLINFO_CAINFO, &built_in);
+    // Fedora's two; openSUSE's; Alpine's.
+    for (const char* const bundle :
+         {built_in, "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/pki/tls/certs/ca-bundle.crt",
+          "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+        if (std::error_code unreadable; built_in != nullptr && std::filesystem::exists(bundle, unreadable)) {
+            curl_easy_setopt(curl, CURLOPT_CAINFO, bundle);
+            return;
+        }
+    }
+}
+
 void receive(Transfer& transfer) {
     const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(), curl_easy_cleanup);
     CURL* const curl = owner.get();
     constexpr long patience_s = 30;
     curl_easy_setopt(curl, CURLOPT_URL, transfer.wanted.url.c_str());
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "https,http");
+    find_certificates(curl);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "Lorikeet");
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);

@@ -3,6 +3,7 @@
 #include "engine/core/platform.hpp"
 #include "engine/nn/cpu/cpu_executable.hpp"
 #include "engine/nn/gpu/gpu_executable.hpp"
+#include "engine/nn/gpu/tuner.hpp"
 
 #include <fmt/format.h>
 
@@ -37,13 +38,11 @@ std::string variant_for(const Model& model, std::span<const Tensor> inputs) {
 } // namespace
 
 Processor Processor::gpu(gpu::Scheduler& scheduler, Precision precision) {
-    const gpu::Features& features = scheduler.device().features();
-    const bool wanted =
-        precision == Precision::fp16 || (precision == Precision::automatic && features.matrices != gpu::Matrices::none);
-    if (!wanted || !features.half_storage) {
-        return {&scheduler};
+    if (const std::optional<Arithmetic> matrices =
+            precision != Precision::fp32 ? tuned_matrices(scheduler) : std::nullopt) {
+        return {&scheduler, *matrices};
     }
-    return {&scheduler, {true, features.matrices, features.subgroup_size}};
+    return {&scheduler, precision == Precision::fp16 ? tuned_fp16(scheduler) : tuned_fp32(scheduler)};
 }
 
 std::shared_ptr<Executable> Runtime::prepare(const std::shared_ptr<const Model>& model, const std::string& variant,

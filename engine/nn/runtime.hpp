@@ -20,7 +20,7 @@ struct Processor {
     Arithmetic arithmetic;
     bool time_layers = false;
 
-    /// A GPU without 16-bit storage gets fp32 whatever is asked for.
+    /// A GPU without 16-bit storage gets fp32 whatever is asked for. It may have to be tuned first.
     static Processor gpu(gpu::Scheduler& scheduler, Precision precision);
     [[nodiscard]] bool is_real_gpu() const { return scheduler != nullptr && !scheduler->adapter().software(); }
     bool operator==(const Processor&) const = default;

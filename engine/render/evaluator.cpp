@@ -140,7 +140,7 @@ Measurement Evaluator::take_measurement(const Node& statistics) {
     const Stopwatch counting;
     const std::vector<float> numbers = std::get<0>(how)(*seen);
     // Work that has entries of its own is not counted twice.
-    steps.push_back({"statistics, on the CPU", (steps.size() == steps_before ? watch : counting).milliseconds()});
+    steps.push_back({statistics_label, (steps.size() == steps_before ? watch : counting).milliseconds()});
     return std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({std::ssize(numbers)}, numbers));
 }
 

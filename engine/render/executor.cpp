@@ -116,7 +116,7 @@ void Executor::on_processor(const Work& work, bool has_networks) {
 
 void Executor::on_gpu(const Work& work, gpu::Scheduler& scheduler, bool has_networks) {
     const auto attempt = [&](nn::Precision precision) {
-        nn::Processor processor = nn::Processor::gpu(scheduler, precision);
+        nn::Processor processor = has_networks ? nn::Processor::gpu(scheduler, precision) : nn::Processor{&scheduler};
         processor.time_layers = request_.time_layers;
         try {
             work(processor);
@@ -129,7 +129,8 @@ void Executor::on_gpu(const Work& work, gpu::Scheduler& scheduler, bool has_netw
             throw;
         }
         account_.device = scheduler.adapter().label();
-        account_.used_fp16 = account_.used_fp16 || (has_networks && processor.arithmetic.halves);
+        account_.used_fp16 = account_.used_fp16 || processor.arithmetic.halves;
+        add_warnings(scheduler.device().record().take_warnings());
     };
     const nn::Precision wanted = request_.precision.value_or(nn::Precision::automatic);
     const auto again_in_fp32 = [&] {

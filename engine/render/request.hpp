@@ -10,6 +10,8 @@ namespace lorikeet::render {
 
 constexpr std::string_view cpu_label = "CPU";
 constexpr std::string_view shader_on_cpu_label = "shader on CPU";
+/// The name of the step that stands for them in timings.
+constexpr const char* statistics_label = "statistics, on the CPU";
 
 /// Render this rectangle at this scale. The defaults give the whole picture at full size.
 struct Request {

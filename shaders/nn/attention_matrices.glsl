@@ -84,9 +84,9 @@ void main() {
 
     Left queries[KEY_PARTS];
     [[unroll]] for (int part = 0; part < KEY_PARTS; ++part) {
-        if (sharer < 2) {
-            int column = part * 16 + sharer * 8;
-            stage[line + sharer] = to_halves(read_query(query, column), read_query(query, column + 4));
+        for (int eight = sharer; eight < 2; eight += SHARERS) {
+            int column = part * 16 + eight * 8;
+            stage[line + eight] = to_halves(read_query(query, column), read_query(query, column + 4));
         }
         TEAM_BARRIER;
         LOAD_LEFT(queries[part], area, SCORE_LINE);
@@ -94,7 +94,7 @@ void main() {
     }
     Sums sums[VALUE_PARTS];
     [[unroll]] for (int part = 0; part < VALUE_PARTS; ++part) {
-        sums[part] = Sums(0.0);
+        CLEAR(sums[part]);
     }
     float top = LOWEST_SCORE;
     float total = 0.0;
@@ -106,7 +106,7 @@ void main() {
         Sums products[BLOCK_PARTS];
         [[unroll]] for (int i = 0; i < KEY_PARTS * BLOCK_PARTS; ++i) {
             if (i < BLOCK_PARTS) {
-                products[i] = Sums(0.0);
+                CLEAR(products[i]);
             }
             Right keys;
             LOAD_RIGHT(keys, i % BLOCK_PARTS * 16 * KEY_LINE + i / BLOCK_PARTS * 2, KEY_LINE);
@@ -146,7 +146,7 @@ void main() {
         Sums divisors;
         LOAD_SUMS(divisors, area + TILE_KEYS / 8, SCORE_LINE);
         [[unroll]] for (int part = 0; part < VALUE_PARTS; ++part) {
-            sums[part] = sums[part] / divisors;
+            DIVIDE(sums[part], divisors);
         }
         [[unroll]] for (int i = 0; i < BLOCK_PARTS; ++i) {
             Left weights;

@@ -17,6 +17,8 @@ struct Left {
 #define LOAD_RIGHT_BY_ROWS(matrix, at, step) matrix = ivec3(8 * (at), 8 * (step), 1)
 #define LOAD_SUMS(matrix, at, step) matrix = uintBitsToFloat(stage[OWN_ROW(at, step) + MEMBER % 4])
 #define STORE_SUMS(matrix, at, step) stage[OWN_ROW(at, step) + MEMBER % 4] = floatBitsToUint(matrix)
+#define CLEAR(sums) sums = vec4(0.0)
+#define DIVIDE(sums, divisors) sums /= divisors
 #define MULTIPLY_ADD(sums, left, right) sums += emulated_product(left, right)
 
 vec4 emulated_product(Left left, Right right) {

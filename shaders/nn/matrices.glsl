@@ -9,21 +9,39 @@
 #define MEMBER int(gl_SubgroupInvocationID)
 #define TEAM_BARRIER subgroupBarrier()
 
-#define Left fcoopmatNV<16, gl_ScopeSubgroup, 16, 16>
-#define Sums fcoopmatNV<32, gl_ScopeSubgroup, 16, 16>
+#define LeftPart fcoopmatNV<16, gl_ScopeSubgroup, PART_ROWS, PART_DEPTH>
+#define SumsPart fcoopmatNV<32, gl_ScopeSubgroup, PART_ROWS, PART_COLUMNS>
 #if MATRICES == KHR_MATRICES
 // This scope is only a mark; see engine/gpu/khr_matrices.hpp.
-#define Right fcoopmatNV<16, gl_ScopeWorkgroup, 16, 16>
+#define RightPart fcoopmatNV<16, gl_ScopeWorkgroup, PART_DEPTH, PART_COLUMNS>
 #else
-#define Right Left
+#define RightPart LeftPart
 #endif
 
-#define LOAD_LEFT(matrix, at, step) coopMatLoadNV(matrix, stage, at, step, false)
-#define LOAD_SUMS(matrix, at, step) coopMatLoadNV(matrix, stage, at, step, false)
-#define LOAD_RIGHT(matrix, at, step) coopMatLoadNV(matrix, stage, at, step, true)
-#define LOAD_RIGHT_BY_ROWS(matrix, at, step) coopMatLoadNV(matrix, stage, at, step, false)
-#define STORE_SUMS(matrix, at, step) coopMatStoreNV(matrix, stage, at, step, false)
-#define MULTIPLY_ADD(sums, left, right) sums = coopMatMulAddNV(left, right, sums)
+// Intel's matrices are smaller, so each of ours is a grid of the device's. Elsewhere that has one part.
+const int PARTS_DOWN = 16 / PART_ROWS;
+const int PARTS_ACROSS = 16 / PART_COLUMNS;
+const int PARTS_DEEP = 16 / PART_DEPTH;
+#define Left LeftPart[PARTS_DOWN][PARTS_DEEP]
+#define Right RightPart[PARTS_DEEP][PARTS_ACROSS]
+#define Sums SumsPart[PARTS_DOWN][PARTS_ACROSS]
+
+#define EACH(index, count) [[unroll]] for (int index = 0; index < count; ++index)
+#define EACH_SUMS EACH(m_, PARTS_DOWN) EACH(n_, PARTS_ACROSS)
+#define SUMS_PLACE(at, step) (at) + m_ * PART_ROWS * (step) + n_ * PART_COLUMNS / 4, step, false
+
+#define LOAD_LEFT(matrix, at, step) EACH(m_, PARTS_DOWN) EACH(k_, PARTS_DEEP) \
+    coopMatLoadNV(matrix[m_][k_], stage, (at) + m_ * PART_ROWS * (step) + k_ * PART_DEPTH / 8, step, false)
+#define LOAD_RIGHT(matrix, at, step) EACH(k_, PARTS_DEEP) EACH(n_, PARTS_ACROSS) \
+    coopMatLoadNV(matrix[k_][n_], stage, (at) + n_ * PART_COLUMNS * (step) + k_ * PART_DEPTH / 8, step, true)
+#define LOAD_RIGHT_BY_ROWS(matrix, at, step) EACH(k_, PARTS_DEEP) EACH(n_, PARTS_ACROSS) \
+    coopMatLoadNV(matrix[k_][n_], stage, (at) + k_ * PART_DEPTH * (step) + n_ * PART_COLUMNS / 8, step, false)
+#define LOAD_SUMS(matrix, at, step) EACH_SUMS coopMatLoadNV(matrix[m_][n_], stage, SUMS_PLACE(at, step))
+#define STORE_SUMS(matrix, at, step) EACH_SUMS coopMatStoreNV(matrix[m_][n_], stage, SUMS_PLACE(at, step))
+#define CLEAR(sums) EACH_SUMS sums[m_][n_] = SumsPart(0.0)
+#define DIVIDE(sums, divisors) EACH_SUMS sums[m_][n_] = sums[m_][n_] / divisors[m_][n_]
+#define MULTIPLY_ADD(sums, left, right) EACH_SUMS EACH(k_, PARTS_DEEP) \
+    sums[m_][n_] = coopMatMulAddNV(left[m_][k_], right[k_][n_], sums[m_][n_])
 #endif
 
 uvec4 pack_halves(vec4 a, vec4 b) {

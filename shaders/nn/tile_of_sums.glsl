@@ -10,7 +10,7 @@ Sums sums[TEAM_ROWS][TEAM_COLUMNS];
 
 void clear_sums() {
     [[unroll]] for (int i = 0; i < TEAM_ROWS * TEAM_COLUMNS; ++i) {
-        sums[i / TEAM_COLUMNS][i % TEAM_COLUMNS] = Sums(0.0);
+        CLEAR(sums[i / TEAM_COLUMNS][i % TEAM_COLUMNS]);
     }
 }
 

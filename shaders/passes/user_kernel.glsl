@@ -22,8 +22,8 @@ void main() {
     preview_scale = float_value(3);
     read_settings();
     vec4 c = kernel(at);
-    // Later steps count on finite values.
-    c = clamp(mix(c, vec4(0.0), isnan(c)), -65504.0, 65504.0);
+    // Later steps count on finite values. A driver may compile isnan() away, but not a test of the bits.
+    c = clamp(mix(c, vec4(0.0), greaterThan(floatBitsToUint(c) & 0x7FFFFFFFu, uvec4(0x7F800000u))), -65504.0, 65504.0);
     store(at, vec4(c.rgb, clamp(c.a, 0.0, 1.0)));
 }
 

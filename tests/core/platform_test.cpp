@@ -88,7 +88,11 @@ TEST(Platform, SeesThatAFileIsBeingWritten) {
 }
 
 TEST(Platform, KnowsTheUsersFoldersAndTheMachine) {
-    platform::set_environment("LORIKEET_TEST_VARIABLE", u8"Ærø");
+#ifdef _WIN32
+    _wputenv_s(L"LORIKEET_TEST_VARIABLE", L"Ærø");
+#else
+    ::setenv("LORIKEET_TEST_VARIABLE", "Ærø", 1);
+#endif
     EXPECT_EQ(platform::environment("LORIKEET_TEST_VARIABLE"), "Ærø");
     EXPECT_TRUE(platform::data_folder().is_absolute() && platform::cache_folder().is_absolute());
     EXPECT_NE(platform::data_folder(), platform::cache_folder());

@@ -57,6 +57,13 @@ TEST(OutsideFiles, PngSuiteHasThePixelsThatImageMagickReads) {
     }
 }
 
+TEST(OutsideFiles, BmpFilesHaveThePixelsThatImageMagickReads) {
+    LORIKEET_NEEDS_OUTSIDE_DATA();
+    for (const fs::path& file : fs::directory_iterator(outside_data() / "formats/bmp")) {
+        EXPECT_TRUE(are_close(load(file), magick(file.string()), 0)) << file;
+    }
+}
+
 TEST(OutsideFiles, OnePhotoLooksAlikeInEveryOrientationAndProfile) {
     LORIKEET_NEEDS_OUTSIDE_DATA();
     const auto in_srgb = [](const std::string& name) {

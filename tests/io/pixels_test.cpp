@@ -112,6 +112,35 @@ TEST(Files, AreKnownByContentWhateverTheirName) {
         throws<FileError>("not an image"));
 }
 
+TEST(Files, EveryKindOfBmpHasThePixelsThatImageMagickReads) {
+    const Folder folder;
+    const std::vector<std::vector<std::string>> kinds{{},
+                                                      {"-alpha", "off"},
+                                                      {"-alpha", "off", "-monochrome"},
+                                                      {"-alpha", "off", "-colors", "13", "-compress", "none"},
+                                                      {"-alpha", "off", "-colors", "200", "-compress", "none"},
+                                                      {"-alpha", "off", "-colors", "200", "-compress", "rle"},
+                                                      {"-alpha", "off", "-define", "bmp:subtype=RGB565"},
+                                                      {"-alpha", "off", "-define", "bmp:subtype=RGB555"}};
+    int seed = 0;
+    for (const std::string version : {"bmp:", "bmp2:", "bmp3:"}) {
+        for (std::vector<std::string> command : kinds) {
+            ++seed;
+            const std::string png = folder.save("a.png", random_image({16 + seed, 9}, Depth::u8, true, seed));
+            command.insert(command.begin(), {"convert", png});
+            command.push_back(version + folder / "a.bmp");
+            output_of(command);
+            // ImageMagick leaves the masks out of this one, and then reads it as black.
+            if (const std::string head = bytes_of(folder / "a.bmp"); head[10] == 54 && head[30] == 3) {
+                EXPECT_THAT([&] { load(folder / "a.bmp"); }, throws<FileError>("damaged"));
+                continue;
+            }
+            EXPECT_TRUE(are_close(load(folder / "a.bmp"), magick(folder / "a.bmp"), 0))
+                << testing::PrintToString(command);
+        }
+    }
+}
+
 TEST(Files, ATruncatedFileIsRefusedEveryTime) {
     const Folder folder;
     const Image image = random_image({200, 150}, Depth::u8, false, 1);

@@ -16,7 +16,13 @@ nn::Processor processor_for(Way way) {
     if (way == Way::fp16) {
         processor.arithmetic.matrices = gpu::Matrices::none;
     } else if (way == Way::matrices && processor.arithmetic.matrices == gpu::Matrices::none) {
-        processor.arithmetic = {true, gpu::Matrices::emulated, 64};
+        // Those of a software device are never chosen, but they are the real extension.
+        const gpu::Features& offered = owner->scheduler().device().features();
+        processor.arithmetic =
+            offered.matrices != gpu::Matrices::none
+                ? nn::Arithmetic{true, offered.matrices, offered.team_size, offered.shape}
+                : nn::Arithmetic{offered.half_storage,
+                                 offered.half_storage ? gpu::Matrices::emulated : gpu::Matrices::none, 64};
     }
     return processor;
 }

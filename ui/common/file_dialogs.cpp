@@ -16,6 +16,13 @@ QString image_patterns() {
     return patterns.join(' ');
 }
 
+/// GNOME's dialog tells cases apart, and cameras write in capitals.
+QString in_both_cases(const QString& name_filter) {
+    const qsizetype open = name_filter.lastIndexOf('(');
+    const QString patterns = name_filter.mid(open + 1).remove(')');
+    return QString("%1(%2 %3)").arg(name_filter.left(open), patterns.toLower(), patterns.toUpper());
+}
+
 QFileDialog* make_dialog(QWidget* parent, const QString& title, QFileDialog::FileMode mode, const OnChosen& chosen) {
     auto* const dialog = new QFileDialog(parent, title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -32,7 +39,8 @@ void ask_for_file(QWidget* parent, const QString& title, const QString& name_fil
     if (beside.is_absolute()) {
         dialog->setDirectory(path_text(beside.parent_path()));
     }
-    dialog->setNameFilters({name_filter, QObject::tr("All files (*)")});
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters({in_both_cases(name_filter), QObject::tr("All files (*)")});
     dialog->open();
 }
 

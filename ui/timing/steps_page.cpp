@@ -59,6 +59,18 @@ StepsPage::StepsPage(Workspace& workspace)
 
     connect(&workspace.bench, &Bench::steps_timed, this, &StepsPage::show_report);
     connect(&workspace.bench, &Bench::outdated, this, &StepsPage::outdate);
+    connect(this, &TimingPage::changed, this, [this] {
+        for (QWidget* const result :
+             std::array<QWidget*, 6>{verdict_, compute_speedup_, bars_, timeline_, overlap_, difference_}) {
+            result->setDisabled(is_outdated());
+        }
+    });
+}
+
+void StepsPage::leave() {
+    if (workspace_.preview.check() != Check::none) {
+        workspace_.preview.set_check(Check::none);
+    }
 }
 
 QLayout* StepsPage::make_options() {

@@ -19,6 +19,7 @@ public:
     explicit StepsPage(Workspace& workspace);
 
     void start() override { workspace_.bench.time_steps(); }
+    void leave() override;
     [[nodiscard]] bool follows_edits() const override { return true; }
 
 private:

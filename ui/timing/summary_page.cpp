@@ -22,6 +22,17 @@ void add_bars(std::vector<WaitBars::Bar>& bars, const std::vector<bench::Waits>&
     }
 }
 
+QString step_names(const std::vector<bench::Waits>& devices) {
+    QStringList names;
+    for (const bench::Stage& stage :
+         devices.empty() ? bench::Wait().stages : devices.front().of(Occasion::file).value_or(bench::Wait()).stages) {
+        if (stage.kind == bench::Stage::Kind::step && stage.name != render::statistics_label) {
+            names << to_qt(stage.name);
+        }
+    }
+    return names.isEmpty() ? SummaryPage::tr("no steps") : names.join(" + ").left(200);
+}
+
 bool has_real_gpu() {
     return !render::choose_gpus("auto", gpu::adapters()).empty();
 }
@@ -35,7 +46,7 @@ SummaryPage::SummaryPage(Bench& bench)
                            const bench::Timing& timing = report().rows.front();
                            pinned_ = pin_->isChecked() ? timing.waits : std::vector<bench::Waits>();
                            pinned_name_->setText(
-                               tr("Pinned: %1, with %2").arg(to_qt(report().photo), to_qt(timing.name).left(200)));
+                               tr("Pinned: %1, with %2").arg(to_qt(report().photo), step_names(timing.waits)));
                            show_waits();
                        })),
       pinned_name_(make_hint({}, "pinned-run")) {
@@ -53,10 +64,10 @@ SummaryPage::SummaryPage(Bench& bench)
         list->addWidget(section.reason);
         list->addWidget(section.bars);
         if (is_first) {
+            list->addWidget(pinned_name_);
             list->addWidget(legend_);
         }
     }
-    list->addWidget(pinned_name_);
     list->addStretch();
     sections_.front().advice->setText(tr("Is your GPU worth it?"));
     sections_.front().reason->setText(tr("This times an export of the open photo on each device, from file to file."));

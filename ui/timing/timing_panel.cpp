@@ -85,6 +85,11 @@ TimingPanel::TimingPanel(Workspace& workspace, QWidget& canvas)
         follow_edits();
         report_problem({});
     });
+    connect(&workspace.bench, &Bench::waits_timed, this, [this] {
+        activity_ = tr("Now timing each step, and comparing the pixels…");
+        show_state();
+    });
+    connect(&workspace.bench, &Bench::state_changed, this, [this] { activity_ = tr("Timing…"); });
     connect(&workspace.bench, &Bench::gave_up, this, report_problem);
     connect(&workspace.bench, &Bench::outdated, this, [=] { report_problem({}); });
     connect(&workspace.bench, &Bench::state_changed, this,
@@ -141,7 +146,7 @@ QPushButton* TimingPanel::make_export_button() {
     add_action(*menu, "timing-md", tr("&Markdown…"), [this] {
         export_as("md", [](const bench::Report& report, const QImage&) { return bench::to_markdown(report); });
     });
-    auto* const button = described(new QPushButton(tr("Export")), "export-timing", {}, tr("Save these results"));
+    auto* const button = described(new QPushButton(tr("Save")), "export-timing", {}, tr("Save these results"));
     button->setMenu(menu);
     return button;
 }
@@ -160,7 +165,7 @@ void TimingPanel::show_state() {
     const bool has_results = !page().report().rows.empty();
     QString status = last_problem_;
     if (is_running) {
-        status = tr("Timing…");
+        status = page().is_outdated() ? tr("Timing… These results are the old ones.") : activity_;
     } else if (status.isEmpty() && page().is_outdated()) {
         status = tr("These results are from before your last change.");
     }
@@ -169,7 +174,7 @@ void TimingPanel::show_state() {
     start_->setText(is_running ? tr("Cancel") : tr("Start"));
     start_->setEnabled(is_running || workspace_.document.photo() != nullptr ||
                        dynamic_cast<SuitePage*>(&page()) != nullptr);
-    export_->setEnabled(has_results);
+    export_->setEnabled(has_results && !page().is_outdated());
     devices_->setText(has_results ? devices_text(page().report()) : "");
 }
 

@@ -43,6 +43,7 @@ private:
     QPushButton* start_;
     QPushButton* export_;
     QString last_problem_;
+    QString activity_;
     bool is_in_view_ = false;
 };
 

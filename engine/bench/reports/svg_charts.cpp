@@ -23,7 +23,7 @@ void SvgChart::add_bar(std::string name, std::vector<Piece> pieces, std::string 
 std::string SvgChart::text(std::string_view title) const {
     constexpr int line = 26;
     constexpr double left = 200;
-    constexpr double width = 440;
+    constexpr double width = 360;
     constexpr double letter_width = 7;
     std::string svg =
         fmt::format(R"(<svg viewBox="0 0 900 {}" role="img" aria-label="{}">)", line * bars_.size(), escaped(title));

@@ -1,5 +1,7 @@
 #include "engine/bench/waits/verdict.hpp"
 
+#include "engine/render/request.hpp"
+
 #include <fmt/format.h>
 
 namespace lorikeet::bench {
@@ -33,10 +35,11 @@ struct Side {
         const Stage& stage =
             std::ranges::max(wait.stages, {}, [&](const Stage& s) { return s.kind == kind ? s.ms : -1; });
         const bool is_one_step = kind == Kind::step && stage.ms > 0.6 * wait.ms_of(kind);
+        const std::string step =
+            stage.name == render::statistics_label ? "measuring the photo before the steps" : stage.name;
         const bool is_left_to_cpu = device->adapter && !stage.on_gpu && (kind == Kind::decode || kind == Kind::encode);
         return fmt::format("{:.0f}% of that is {}{}.", 100 * (is_one_step ? stage.ms : wait.ms_of(kind)) / wait.ms,
-                           is_one_step ? stage.name : activity(kind),
-                           is_left_to_cpu ? ", which is left to the CPU" : "");
+                           is_one_step ? step : activity(kind), is_left_to_cpu ? ", which is left to the CPU" : "");
     }
 };
 

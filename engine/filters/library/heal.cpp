@@ -15,22 +15,18 @@ std::vector<Patch> patches_of(const Settings& settings) {
     return PatchLists{settings.list("spots"), settings.list("sources")}.patches();
 }
 
-/// Once a step has bent the picture, patches are laid out on the picture as it is, where they are still round.
-Placement frame_of(const Placement& placement, Size picture) {
-    return placement.bend ? Placement{picture} : placement;
-}
-
-std::vector<Patch> in_frame(std::vector<Patch> patches, const Placement& placement, Size picture) {
-    const auto place_of = [&](Point fraction) { return placement.place_of(placement.in_sides(fraction)); };
-    const auto moved = [&](Point fraction) { return PointMap::stretch(picture, {1, 1}).forwards(place_of(fraction)); };
+/// Patches keep their shape through a bend, which only moves and scales each. So they are laid out by the rest of the
+/// placement, from where they would have to be without it.
+std::vector<Patch> unbent(std::vector<Patch> patches, const Placement& placement) {
+    const auto moved = [&](Point fraction) {
+        return placement.from_fractions().backwards(placement.place_of(placement.in_sides(fraction)));
+    };
     for (Patch& patch : placement.bend ? std::span(patches) : std::span<Patch>()) {
         const auto reach = [&](Point step) {
-            return (place_of(patch.path.front() + placement.in_fractions(step)) - place_of(patch.path.front()))
-                .length();
+            const Point half = placement.in_fractions(step);
+            return placement.in_sides(moved(patch.path.front() + half) - moved(patch.path.front() - half)).length() / 2;
         };
-        const double radius =
-            std::max(reach({patch.radius, 0}), reach({0, patch.radius})) / Placement{picture}.longer_side();
-        patch.radius = std::clamp(radius, 1e-6, 1.0);
+        patch.radius = std::clamp((reach({patch.radius, 0}) + reach({0, patch.radius})) / 2, 1e-6, 1.0);
         std::ranges::transform(patch.path, patch.path.begin(), moved);
         patch.source = patch.source ? std::optional(moved(*patch.source)) : std::nullopt;
     }
@@ -39,9 +35,8 @@ std::vector<Patch> in_frame(std::vector<Patch> patches, const Placement& placeme
 
 /// The patches as heal.glsl has them, but with the steps to their sources in sides, which suits any scale.
 std::vector<float> measure(const PlacedSettings& settings, const Image& picture) {
-    const std::vector<Patch> patches = in_frame(patches_of(settings), settings.placement, picture.size());
-    const PatchSurvey survey(picture, frame_of(settings.placement, picture.size()), patches,
-                             settings.number("softness"));
+    const std::vector<Patch> patches = unbent(patches_of(settings), settings.placement);
+    const PatchSurvey survey(picture, settings.placement, patches, settings.number("softness"));
     std::vector<std::vector<double>> entries(patches.size());
     parallel_for(int(patches.size()), [&](int i) {
         const Point step = survey.step_to_source(i);
@@ -77,7 +72,7 @@ struct Placed {
 
 /// Also turns the table's steps into pixels. Patches that are out of the picture are left out.
 std::vector<Placed> place_patches(std::vector<float>& table, const Context& step) {
-    const Placement frame = frame_of(step.placement, step.size);
+    const Placement& frame = step.placement;
     const PointMap map = frame.from_sides();
     std::vector<Placed> all;
     for (std::size_t start = 0; start < table.size();) {
@@ -132,7 +127,7 @@ Operations build(const Context& step) {
     };
     const int side = divide_up(std::max(step.size.width, step.size.height), 64);
     const Size cells{divide_up(step.size.width, side), divide_up(step.size.height, side)};
-    const ShaderMap map(frame_of(step.placement, step.size).from_sides().inverse());
+    const ShaderMap map(step.placement.from_sides().inverse());
     AreaOp op = gathering<shaders::heal>("heal", {.size = step.size, .reads = reads, .weighs_alpha = false, .cost = 20},
                                          map.to_x, map.to_y, make_table(std::move(table)),
                                          make_table(lists_by_cell(patches, side, cells)), side, cells.width);

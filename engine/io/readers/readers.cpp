@@ -22,7 +22,7 @@ constexpr std::array readers{
     Reader{"JPEG XL", open_jxl},
     Reader{"Radiance", open_radiance},
     Reader{"EXR", open_exr, false, [] { return has_vips_operation("openexrload"); }},
-    Reader{"BMP", open_bmp, false, [] { return has_vips_operation("magickload_buffer"); }},
+    Reader{"BMP", open_bmp},
     Reader{"RAW", open_raw},
 };
 

@@ -17,7 +17,6 @@ void start_vips() {
     std::call_once(started, [] {
         // Its warnings name no file, and what matters in them also arrives as an error.
         g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, [](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
-        // From the program's path it finds the format modules of a portable bundle.
         if (VIPS_INIT(to_utf8(platform::program_path()).c_str()) != 0) {
             throw Error(std::string("libvips did not start: ") + vips_error_buffer());
         }

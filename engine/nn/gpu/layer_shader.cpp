@@ -240,6 +240,11 @@ private:
         define("THREADS", tiling_.threads);
         define("USES_HALVES", int(arithmetic_.halves));
         define("MATRICES", int(tiling_.on_matrices() ? arithmetic_.matrices : gpu::Matrices::none));
+        if (tiling_.on_matrices()) {
+            define("PART_ROWS", arithmetic_.shape.rows);
+            define("PART_COLUMNS", arithmetic_.shape.columns);
+            define("PART_DEPTH", arithmetic_.shape.depth);
+        }
         std::ranges::copy(target.shape, shader_.numbers.lengths.begin());
         for (std::size_t slot = 0; slot < loops_.size(); ++slot) {
             std::ranges::copy(loops_[slot].strides, shader_.numbers.places.at(slot).strides.begin());

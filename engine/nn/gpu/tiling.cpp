@@ -17,9 +17,9 @@ int widest_with_least_waste(std::int64_t outputs, int unit, std::initializer_lis
     return unit * std::ranges::min(multiples, {}, cost);
 }
 
-Tiling portable(const Shape& target) {
+Tiling portable(const Shape& target, Tiles tiles) {
     Tiling tiling{.kernel = TiledKernel::product_portable, .pixels = 128, .depth = 16};
-    tiling.outputs = widest_with_least_waste(target[1], 4, {16, 8, 4, 2, 1});
+    tiling.outputs = widest_with_least_waste(target[1], 4, {tiles == Tiles::large ? 16 : 8, 8, 4, 2, 1});
     tiling.columns = tiling.outputs >= 16 ? 2 : 1;
     return tiling;
 }
@@ -37,12 +37,15 @@ Tiling on_matrices(TiledKernel kernel, int outputs, int team_size, int teams_dow
 
 /// Four teams with up to 16 matrices of sums each, so that two workgroups fit a multiprocessor's registers. Teams are
 /// tall, since a row of pixels serves three rows of weights.
-Tiling patch_tiling(int outputs, int team_size, const gpu::Limits& limits) {
-    constexpr TiledKernel kernel = TiledKernel::patch_matrices;
-    const Tiling best = outputs == 64 ? on_matrices(kernel, outputs, team_size, 2, 8, 2)
-                                      : on_matrices(kernel, outputs, team_size, 4, outputs == 32 ? 8 : 5, outputs / 16);
-    return std::size_t(best.stage_size()) * 16 <= limits.shared_memory ? best
-                                                                       : on_matrices(kernel, 32, team_size, 4, 4, 2);
+Tiling patch_tiling(int outputs, const Arithmetic& arithmetic, const gpu::Limits& limits) {
+    const auto patches = std::bind_front(on_matrices, TiledKernel::patch_matrices);
+    const int team = arithmetic.team_size;
+    const Tiling large = outputs == 64 ? patches(outputs, team, 2, 8, 2)
+                                       : patches(outputs, team, 4, outputs == 32 ? 8 : 5, outputs / 16);
+    if (arithmetic.tiles == Tiles::large && std::size_t(large.stage_size()) * 16 <= limits.shared_memory) {
+        return large;
+    }
+    return patches(32, team, 4, arithmetic.tiles == Tiles::small ? 2 : 4, 2);
 }
 
 bool suits_patches(const Program& program, const Convolution& c) {
@@ -56,8 +59,9 @@ Tiling matrix_tiling(const Program& program, const Layer& layer, const Arithmeti
     const Shape& target = layer.target.shape;
     const int outputs = widest_with_least_waste(target[1], 16, {4, 3, 2, 1});
     const std::int64_t enough = arithmetic.matrices == gpu::Matrices::emulated ? 2 : enough_workgroups * 3 / 8;
-    if (const Tiling patches = patch_tiling(outputs, arithmetic.team_size, limits);
-        suits_patches(program, std::get<Convolution>(layer.head)) && patches.workgroups(target) >= enough) {
+    if (const Tiling patches = patch_tiling(outputs, arithmetic, limits);
+        arithmetic.tiles != Tiles::plain && suits_patches(program, std::get<Convolution>(layer.head)) &&
+        patches.workgroups(target) >= enough) {
         return patches;
     }
     const auto product = [&](int rows, int columns) {
@@ -108,7 +112,8 @@ Tiling choose_tiling(const Program& program, const Layer& layer, const Arithmeti
     }
     const Shape& target = layer.target.shape;
     const bool has_matrices = arithmetic.matrices != gpu::Matrices::none && wants_halves(convolution);
-    Tiling tiling = has_matrices ? matrix_tiling(program, layer, arithmetic, limits) : portable(target);
+    Tiling tiling =
+        has_matrices ? matrix_tiling(program, layer, arithmetic, limits) : portable(target, arithmetic.tiles);
     tiling.by_image = convolution.weights_step != 0;
     if (tiling.kernel != TiledKernel::patch_matrices) {
         // Adding the slices up is a dispatch more, so each must save a few steps.
@@ -129,7 +134,8 @@ int stage_size(const Attention& attention, const Tiling& tiling) {
 Tiling choose_tiling(const Attention& attention, const Arithmetic& arithmetic, const gpu::Limits& limits) {
     constexpr int keys = 32;
     const auto sixteens = int(std::min<std::int64_t>(divide_up<std::int64_t>(attention.query_count(), 16), 4));
-    if (arithmetic.matrices != gpu::Matrices::none) {
+    // Each of a team's 16 queries needs an invocation of its own. The widest heads take 27 KB of shared memory.
+    if (arithmetic.matrices != gpu::Matrices::none && arithmetic.team_size >= 16) {
         return {.kernel = TiledKernel::attention_matrices,
                 .threads = sixteens * arithmetic.team_size,
                 .pixels = sixteens * 16,

@@ -5,6 +5,9 @@
 
 namespace lorikeet::nn {
 
+/// Large tiles fetch least, and need the most registers. `plain` uses no kernel that is only for 3 x 3.
+enum class Tiles : std::uint8_t { large, medium, small, plain };
+
 /// How a GPU does a network's arithmetic.
 struct Arithmetic {
     /// Whether what convolutions read is stored in fp16. Sums are always fp32.
@@ -13,6 +16,8 @@ struct Arithmetic {
     gpu::Matrices matrices = gpu::Matrices::none;
     /// The invocations that share a matrix.
     int team_size = 0;
+    gpu::MatrixShape shape;
+    Tiles tiles = Tiles::large;
 
     bool operator==(const Arithmetic&) const = default;
 };

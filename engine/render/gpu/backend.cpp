@@ -31,8 +31,10 @@ public:
     GpuRun(const Task& task, const nn::Processor& processor, const GpuOptions& options)
         : task_(task), processor_(processor), scheduler_(*processor.scheduler), options_(options),
           program_{make_program(task.plan, task.output.pixels.depth())},
-          streams_(options.overlap && can_stream(task, scheduler_.device())),
-          in_place_((streams_ || scheduler_.device().shares_memory()) && !options.always_copy),
+          streams_(options.overlap && can_stream(task, scheduler_.device()) &&
+                   scheduler_.device().reaches_host_memory()),
+          in_place_((streams_ || scheduler_.device().shares_memory()) && !options.always_copy &&
+                    scheduler_.device().reaches_host_memory()),
           least_work_(task.plan.work(task.region()) / double(task.region().area())),
           times_(PlanTimes::of_passes(task.plan.passes.size())) {
         program_.most_work = gpu::most_work_at_once(scheduler_.adapter());
