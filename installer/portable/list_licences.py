@@ -67,8 +67,8 @@ def main(destination: Path, libraries: Path, files: list[Path]) -> None:
     shutil.copytree("/usr/share/common-licenses", destination / "common-licenses")
     lines = [
         "# What this package carries\n",
-        "Each project's own notice is in the folder of its name. `apt-get source PROJECT=VERSION` fetches the source of",
-        "what Debian or Lorikeet built; `installer/portable/libraries` in Lorikeet's source has our options.\n",
+        "Each project's own notice is in the folder of its name. `apt-get source PROJECT=VERSION` fetches the source",
+        "of what Debian or Lorikeet built; `installer/portable/libraries` in Lorikeet's source has our options.\n",
         "| Project | Version | Licence | Built by | Files |\n|---|---|---|---|---|",
     ]
     for origin, names in sorted(carried.items()):

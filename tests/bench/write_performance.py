@@ -25,7 +25,6 @@ def main(programs: Path, folder: Path) -> None:
     page.put_table("networks", inference.measure(setup) + tensors.measure(setup))
     page.put_table("cpu", cpu_filters.measure(setup) + inference.measure_on_cpu(setup))
     page.put_losses("losses")
-    page.save()
 
 
 if __name__ == "__main__":

@@ -42,10 +42,11 @@ class Page:
 
     def put(self, mark: str, content: str) -> None:
         print(content, flush=True)
-        between = re.compile(f"(?<=<!-- {mark} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-        self.text, count = between.subn(lambda _: f"{content}\n", self.text)
+        between = re.compile(f"(?<=<!-- {mark} -->\n).*?<!-- end -->", re.DOTALL)
+        self.text, count = between.subn(lambda _: f"{content}\n<!-- end -->", self.text)
         if count != 1:
             raise LookupError(f"{self.file} needs one place marked '{mark}'")
+        self.file.write_text(self.text)
 
     def put_table(self, mark: str, rows: list[Row]) -> None:
         self.rows += rows
@@ -62,6 +63,3 @@ class Page:
         lost = sorted((row for row in self.rows if row.lag() > 1.05), key=Row.lag, reverse=True)
         lines = [[row.work, min(row.peers, key=row.peers.__getitem__), f"{row.lag():.1f}"] for row in lost]
         self.put(mark, markdown(["Work", "Is faster with", "Times as fast"], lines))
-
-    def save(self) -> None:
-        self.file.write_text(self.text)
