@@ -21,7 +21,7 @@ PAGE = """<iframe src="report.html" width="1000" onload="
         text: report.body.innerText,
         raw: report.querySelector('pre').textContent,
         fetching: report.querySelectorAll('[src], [href], script').length,
-        charts: [...report.querySelectorAll('svg')].map(chart => chart.getBBox().width),
+        charts: [...report.querySelectorAll('svg[role=img]')].map(chart => chart.getBBox().width),
     }))"></iframe>"""
 
 
