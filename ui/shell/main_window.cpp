@@ -216,7 +216,12 @@ void MainWindow::connect_notices() {
 
 void MainWindow::restore_layout() {
     if (!restoreGeometry(workspace_.preferences.geometry)) {
-        resize(QSize(1560, 960).boundedTo(screen()->availableSize() - QSize(0, 32)));
+        constexpr QSize wanted(1560, 960);
+        resize(wanted.boundedTo(screen()->availableSize() - QSize(0, 32)));
+        // Wayland does not say how much room the desktop's bars leave.
+        if (size() != wanted && QGuiApplication::platformName().startsWith("wayland")) {
+            setWindowState(Qt::WindowMaximized);
+        }
     }
     restoreState(workspace_.preferences.layout);
     // An older layout has no place for the masks, and has the timing panel under the photo, over an empty batch.
