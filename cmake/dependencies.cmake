@@ -15,6 +15,8 @@ endif()
 find_package(ONNX CONFIG REQUIRED)
 if(NOT TARGET ONNX::onnx_proto) # Older versions have no namespace.
     add_library(ONNX::onnx_proto ALIAS onnx_proto)
+else() # Newer ones may not pass Protobuf on.
+    target_link_libraries(ONNX::onnx_proto INTERFACE $<LINK_ONLY:protobuf::libprotobuf>)
 endif()
 pkg_check_modules(openblas IMPORTED_TARGET openblas)
 if(NOT openblas_FOUND) # Fedora ships no description of it.

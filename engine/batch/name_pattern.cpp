@@ -1,5 +1,6 @@
 #include "engine/batch/name_pattern.hpp"
 
+#include "engine/core/local_time.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
 
@@ -28,7 +29,7 @@ std::string date_of(const fs::path& file) {
     std::error_code missing;
     const auto written = std::chrono::file_clock::to_sys(fs::last_write_time(file, missing));
     return missing ? "undated"
-                   : fmt::format("{:%Y-%m-%d}", fmt::localtime(std::chrono::system_clock::to_time_t(written)));
+                   : fmt::format("{:%Y-%m-%d}", platform::local_time(std::chrono::system_clock::to_time_t(written)));
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "engine/core/local_time.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 
@@ -208,6 +209,12 @@ std::optional<std::string> file_identity(const std::filesystem::path& path) {
         return std::nullopt;
     }
     return fmt::format("{}:{}", status.st_dev, status.st_ino);
+}
+
+std::tm local_time(std::time_t time) {
+    std::tm parts{};
+    localtime_r(&time, &parts);
+    return parts;
 }
 
 std::optional<std::string> environment(const char* name) {

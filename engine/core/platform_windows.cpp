@@ -1,3 +1,4 @@
+#include "engine/core/local_time.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 
@@ -238,6 +239,12 @@ void prepare_console() {
 bool messages_go_to_terminal() {
     DWORD mode = 0;
     return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != 0;
+}
+
+std::tm local_time(std::time_t time) {
+    std::tm parts{};
+    localtime_s(&parts, &time);
+    return parts;
 }
 
 std::optional<std::string> environment(const char* name) {

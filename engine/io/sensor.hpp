@@ -48,7 +48,12 @@ struct Sensor {
     std::function<Image()> plain;
 
     /// The side of the pattern that repeats; 1 without a mosaic.
-    [[nodiscard]] int period() const { return layout == Layout::bayer ? 2 : layout == Layout::x_trans ? 6 : 1; }
+    [[nodiscard]] int period() const {
+        if (layout == Layout::x_trans) {
+            return 6;
+        }
+        return layout == Layout::bayer ? 2 : 1;
+    }
     /// Of a place in the pattern: 0 for red, 1 for green and 2 for blue.
     [[nodiscard]] int pattern_at(int x, int y) const {
         constexpr std::string_view x_trans = "110112112110201021112110110112021201";

@@ -6,6 +6,7 @@
 #include "engine/nn/program/builder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>

@@ -2,9 +2,9 @@
 
 #include "engine/core/error.hpp"
 #include "engine/core/text.hpp"
+#include "engine/nn/half.hpp"
 
 #include <fmt/format.h>
-#include <opencv2/core/cvdef.h>
 
 #include <array>
 #include <bit>
@@ -27,7 +27,7 @@ std::vector<Number> read_all(std::string_view bytes, Convert convert = {}) {
 std::vector<float> read_reals(Encoding encoding, std::string_view bytes) {
     switch (encoding) {
     case Encoding::f16:
-        return read_all<cv::float16_t, float>(bytes);
+        return read_all<Half, float>(bytes);
     case Encoding::bf16:
         return read_all<std::uint16_t, float>(bytes,
                                               [](std::uint32_t high) { return std::bit_cast<float>(high << 16U); });

@@ -21,7 +21,7 @@ Step default_development() {
 Recipe with_development(Recipe recipe) {
     if (std::ranges::none_of(recipe, [](const Step& step) { return step.filter().develops; })) {
         append(recipe, default_development());
-        std::rotate(recipe.begin(), recipe.end() - 1, recipe.end());
+        std::ranges::rotate(recipe, recipe.end() - 1);
     }
     return recipe;
 }

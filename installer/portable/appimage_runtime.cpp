@@ -87,7 +87,7 @@ fs::path unpacked_copy(sqfs& image) {
     fs::create_directories(copies);
     lock(copies, LOCK_EX);
     if (!fs::exists(copy)) {
-        for (const fs::path other : std::vector(fs::directory_iterator(copies), {})) {
+        for (const fs::directory_entry& other : std::vector(fs::directory_iterator(copies), {})) {
             if (lock(other, LOCK_EX | LOCK_NB)) {
                 fs::rename(other, copies / "draft");
                 fs::remove_all(copies / "draft");

@@ -88,8 +88,9 @@ void opencv_edges(const cv::Mat& in, cv::Mat& out) {
 }
 
 void opencv_straighten(const cv::Mat& in, cv::Mat& out) {
-    cv::warpAffine(in, out, cv::getRotationMatrix2D({size.width / 2.0F, size.height / 2.0F}, 3, 1), {6202, 4309},
-                   cv::INTER_CUBIC);
+    const double cos = std::cos(3 * CV_PI / 180);
+    const double sin = std::sin(3 * CV_PI / 180);
+    cv::warpAffine(in, out, cv::Matx23d(cos, sin, 0, -sin, cos, size.width * sin), {6202, 4309}, cv::INTER_CUBIC);
 }
 
 std::vector<Row> rows() {

@@ -19,7 +19,7 @@ protected:
     static std::string adding(const std::function<void(onnx::TensorProto&)>& change) {
         GraphWriter g({2});
         onnx::ModelProto model;
-        model.ParseFromString(to_onnx(g.finish(g.node("Add", {GraphWriter::input, g.random({2}, 0, 1)}))));
+        EXPECT_TRUE(model.ParseFromString(to_onnx(g.finish(g.node("Add", {GraphWriter::input, g.random({2}, 0, 1)})))));
         onnx::TensorProto& tensor = *model.mutable_graph()->mutable_initializer(0);
         tensor.clear_float_data();
         change(tensor);

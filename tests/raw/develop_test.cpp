@@ -12,7 +12,10 @@ namespace {
 
 using enum TiffWriter::Type;
 
-const std::string plain = "develop:tone=none,highlights=clip";
+std::string plain(const std::string& more = "") {
+    return "develop:tone=none,highlights=clip" + more;
+}
+
 constexpr std::array<double, 3> daylight{0.5, 1, 0.7};
 
 Image mapped(const Image& image, const std::function<double(double)>& change) {
@@ -38,7 +41,7 @@ Image inner(const Image& image, int border = 6) {
 
 class Develop : public OnBackend {
 protected:
-    io::Picture open(const std::string& file) {
+    static io::Picture open(const std::string& file) {
         return io::open_photo(file, max_side, io::RawReading::sensor).decode(*heap(), {}).picture;
     }
     io::Picture shot(const Camera& camera, const Image& scene) {
@@ -68,18 +71,18 @@ TEST_P(Develop, GivesBackTheSceneFromEveryLayoutByEveryWay) {
         const io::Picture raw = shot(camera, ramps());
         ASSERT_NE(raw.sensor, nullptr);
         for (const char* const method : {"fast", "network"}) {
-            const Image result = developed(raw, {plain + ",demosaic=" + method});
+            const Image result = developed(raw, {plain(",demosaic=") + method});
             EXPECT_TRUE(are_close(inner(result), inner(encoded(ramps())), 1)) << method;
             EXPECT_TRUE(are_close(result, encoded(ramps()), 5)) << method << ", at the edges";
         }
         const Image whole_bins = ramps({66, 54});
         const Image small = run(encoded(whole_bins), recipe::Recipe(), Backend::cpu, {.scale = 0.3});
         EXPECT_TRUE(
-            are_close(inner(developed(shot(camera, whole_bins), {plain}, {.scale = 0.3}), 2), inner(small, 2), 1));
+            are_close(inner(developed(shot(camera, whole_bins), {plain()}, {.scale = 0.3}), 2), inner(small, 2), 1));
     }
     const Image grey =
         paint({40, 30}, Depth::f32, [](int x, int /*y*/) { return Color{x / 40.0, x / 40.0, x / 40.0, 1}; });
-    EXPECT_TRUE(are_close(developed(shot({{}, 1, {1, 1, 1}, 100, 60'000}, grey), {plain + ",temperature=3000"}),
+    EXPECT_TRUE(are_close(developed(shot({{}, 1, {1, 1, 1}, 100, 60'000}, grey), {plain(",temperature=3000")}),
                           encoded(grey), 0.1));
 }
 
@@ -96,7 +99,7 @@ TEST_P(Develop, IsUprightAndCroppedAsThePlainDevelopmentIs) {
                   {{274, word, {orientation}}, {50'719, number, {7, 8}}, {50'720, number, {51, 35}}}},
                  scene);
         ASSERT_NE(raw.sensor, nullptr);
-        EXPECT_TRUE(are_close(inner(developed(raw, {plain})), inner(developed(raw, {})), 1)) << orientation;
+        EXPECT_TRUE(are_close(inner(developed(raw, {plain()})), inner(developed(raw, {})), 1)) << orientation;
     }
 }
 
@@ -131,7 +134,7 @@ TEST_P(Develop, RecoversAGradientInWhichGreenHasClippedAndLeavesNoPink) {
     const Image darkened = encoded(mapped(ramp(1.8), [](double light) { return light / 2; }));
     EXPECT_TRUE(
         are_close(inner(developed(shot(camera, ramp(1.8)), {"develop:tone=none,exposure=-1"})), inner(darkened), 3));
-    EXPECT_FALSE(are_close(inner(developed(shot(camera, ramp(1.8)), {plain + ",exposure=-1"})), inner(darkened), 30));
+    EXPECT_FALSE(are_close(inner(developed(shot(camera, ramp(1.8)), {plain(",exposure=-1")})), inner(darkened), 30));
     for (const char* const settings : {"exposure=-3", "exposure=-3,highlights=clip", "exposure=-2,temperature=4000"}) {
         const Color blown = pixel(developed(shot(camera, ramp(6)), {std::string("develop:") + settings}), 230, 30);
         EXPECT_LT(std::min(blown[0], blown[2]) - blown[1], 0.01) << settings;
@@ -143,10 +146,10 @@ TEST_P(Develop, MendsAHotPixelButNoStar) {
         const double light = x == 10 && y == 10 ? 1 : 0.02 + 0.8 * std::exp(-std::pow(std::hypot(x - 28, y - 28), 2));
         return Color{light, light, light, 1};
     });
-    const Image mended = developed(shot({}, night), {plain});
+    const Image mended = developed(shot({}, night), {plain()});
     EXPECT_NEAR(pixel(mended, 10, 10)[0], linear_to_srgb(0.02), 0.004);
     EXPECT_NEAR(pixel(mended, 28, 28)[0], linear_to_srgb(0.82), 0.004);
-    EXPECT_GT(pixel(developed(shot({}, night), {plain + ",hot-pixels=false"}), 10, 10)[0], 0.99);
+    EXPECT_GT(pixel(developed(shot({}, night), {plain(",hot-pixels=false")}), 10, 10)[0], 0.99);
 }
 
 TEST_P(Develop, TakesBaselineExposureAndGainMaps) {
@@ -168,7 +171,7 @@ TEST_P(Develop, TakesBaselineExposureAndGainMaps) {
     const double light = 0.2 * std::sqrt(2.0);
     const Image expected = paint(
         {100, 40}, Depth::f32, [=](int x, int /*y*/) { return Color{light * (1 + (x + 0.5) / 100), light, light, 1}; });
-    EXPECT_TRUE(are_close(inner(developed(shot(camera, solid({0.2, 0.2, 0.2, 1}, {100, 40}, Depth::f32)), {plain})),
+    EXPECT_TRUE(are_close(inner(developed(shot(camera, solid({0.2, 0.2, 0.2, 1}, {100, 40}, Depth::f32)), {plain()})),
                           inner(encoded(expected)), 1));
 }
 
@@ -179,8 +182,8 @@ TEST_P(Develop, BalancesByTemperatureBetweenTwoMatrices) {
     const filters::WhitePoint light =
         filters::light_of(*raw.sensor, filters::mean_levels(*raw.sensor, raw.pixels, {0, 0, 8, 8}));
     EXPECT_NEAR(light.temperature, 2856, 60);
-    const Color grey =
-        pixel(developed(raw, {fmt::format("{},temperature={},tint={}", plain, light.temperature, light.tint)}), 15, 15);
+    const Color grey = pixel(
+        developed(raw, {fmt::format("{},temperature={},tint={}", plain(), light.temperature, light.tint)}), 15, 15);
     EXPECT_NEAR(grey[0], grey[1], 0.003);
     EXPECT_NEAR(grey[2], grey[1], 0.003);
     // Under that light this camera has red and blue the other way round, which only its second matrix says.
@@ -208,8 +211,8 @@ TEST_P(Develop, KeepsHuesRollsOffAndHoldsWideColoursUntilTheCurve) {
         .tags = {{50'721, signed_fraction,
                   fractions({1.7167, -0.3557, -0.2534, -0.6667, 1.6165, 0.0158, 0.0176, -0.0428, 0.9421})}}};
     const Image green = solid({0.02, 0.5, 0.02, 1}, {30, 30}, Depth::f32);
-    EXPECT_LT(pixel(developed(shot(wide, green), {plain}), 15, 15)[0], -0.5);
-    EXPECT_TRUE(are_close(developed(shot(wide, green), {plain + ",space=rec2020"}), encoded(green), 0.7));
+    EXPECT_LT(pixel(developed(shot(wide, green), {plain()}), 15, 15)[0], -0.5);
+    EXPECT_TRUE(are_close(developed(shot(wide, green), {plain(",space=rec2020")}), encoded(green), 0.7));
 }
 
 TEST_P(Develop, LeavesOtherFilesAloneAndComesFirstWhereverItStands) {
@@ -248,7 +251,7 @@ TEST_P(Develop, DemosaicsKodakAsWellAsPromised) {
         }
         for (int i = 1; i <= 24; ++i) {
             const Image photo = load(outside_data() / fmt::format("eval/Kodak24/kodim{:02}.png", i));
-            const Image result = developed(shot({}, photo), {plain + ",demosaic=" + method});
+            const Image result = developed(shot({}, photo), {plain(",demosaic=") + method});
             double squares = 0;
             for (int y = 10; y < photo.height() - 10; ++y) {
                 for (int k = 40; k < 4 * (photo.width() - 10); ++k) {

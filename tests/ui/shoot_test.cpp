@@ -33,7 +33,8 @@ protected:
     }
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
-        QApplication::setActiveWindow(window.get());
+        window->activateWindow();
+        EXPECT_TRUE(QTest::qWaitForWindowActive(window.get()));
         QTest::keyClick(window->focusWidget(), key, modifiers);
     }
 

@@ -55,7 +55,8 @@ void Window::drop(const std::vector<std::string>& files, QWidget* onto) {
 void Window::drop(const QMimeData& data, QWidget& onto) {
     // Through the native window, so that Qt itself finds the widget that takes it. Shift asks for a move.
     QWindow* const target = onto.window()->windowHandle();
-    const QPoint at = onto.mapTo(onto.window(), onto.rect().center());
+    using Place = std::conditional_t<(QT_VERSION < QT_VERSION_CHECK(6, 12, 0)), QPoint, QPointF>;
+    const Place at = onto.mapTo(onto.window(), onto.rect().center());
     QDragEnterEvent enter(at, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, Qt::ShiftModifier);
     QApplication::sendEvent(target, &enter);
     ASSERT_TRUE(enter.isAccepted());

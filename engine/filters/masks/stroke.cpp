@@ -120,9 +120,9 @@ std::optional<Stroke> Stroke::of(const Settings& settings) {
     if (!pressures.empty() && 2 * pressures.size() != points.size()) {
         throw UsageError("pressures needs one number for each point, or none");
     }
-    std::vector<Dab> dabs;
-    for (std::size_t i = 0; i < points.size() / 2; ++i) {
-        dabs.push_back({{points[2 * i], points[2 * i + 1]}, pressures.empty() ? 1 : pressures[i]});
+    std::vector<Dab> dabs(points.size() / 2);
+    for (std::size_t i = 0; i < dabs.size(); ++i) {
+        dabs[i] = {{points[2 * i], points[2 * i + 1]}, pressures.empty() ? 1 : pressures[i]};
     }
     const Brush brush{settings.number("radius"), settings.number("softness"), settings.number("flow"),
                       settings.flag("erase")};

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-struct lfModifier;
+struct lfModifier; // NOLINT(readability-identifier-naming): lensfun's
 
 namespace lorikeet::filters {
 

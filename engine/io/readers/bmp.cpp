@@ -7,7 +7,7 @@ namespace {
 
 using Rgba = std::array<std::uint8_t, 4>;
 
-enum Compression : std::uint8_t { none, runs_of_8, runs_of_4, bit_fields, alpha_bit_fields = 6 };
+enum Compression : std::uint8_t { none = 0, runs_of_8 = 1, runs_of_4 = 2, bit_fields = 3, alpha_bit_fields = 6 };
 /// Of the file's header, and of the bitmap's in its oldest form and its usual one.
 constexpr std::size_t file_header = 14;
 constexpr std::size_t core_header = 12;
@@ -24,6 +24,64 @@ std::uint8_t field_of(std::uint32_t pixel, std::uint32_t mask) {
     }
     return std::uint8_t(value >> 24U);
 }
+
+/// Run-length encoding, of 4 or 8 bits.
+class RunReader {
+public:
+    RunReader(std::string_view runs, Size size, int bits)
+        : runs_(runs), size_(size), bits_(bits), indices_(size.area(), 0) {}
+
+    /// To a byte for each pixel. What the runs pass over has the first colour.
+    std::string expand() && {
+        while (y_ < size_.height) {
+            const int count = next();
+            const std::uint8_t code = next();
+            for (int i = 0; i < count; ++i) {
+                put(code, i);
+            }
+            if (count == 0) {
+                escape(code);
+            }
+        }
+        return std::move(indices_);
+    }
+
+private:
+    std::uint8_t next() { return at_ < runs_.size() ? std::uint8_t(runs_[at_++]) : throw Damaged(""); }
+
+    void put(std::uint8_t byte, int i) {
+        const int nibble = byte >> (i % 2 == 0 ? 4 : 0) & 15;
+        if (x_ < size_.width) {
+            indices_[y_ * size_.width + x_] = char(bits_ == 8 ? byte : nibble);
+        }
+        ++x_;
+    }
+
+    void escape(int code) {
+        if (code < 2) { // The end of a row, or of all.
+            x_ = 0;
+            y_ = code == 0 ? y_ + 1 : size_.height;
+        } else if (code == 2) {
+            x_ += next();
+            y_ += next();
+        } else {
+            std::uint8_t byte = 0;
+            for (int i = 0; i < code; ++i) {
+                byte = bits_ == 8 || i % 2 == 0 ? next() : byte;
+                put(byte, i);
+            }
+            at_ += at_ % 2;
+        }
+    }
+
+    std::string_view runs_;
+    Size size_;
+    int bits_;
+    std::string indices_;
+    std::size_t at_ = 0;
+    std::int64_t x_ = 0;
+    std::int64_t y_ = 0;
+};
 
 class BmpDecoder final : public Decoder {
 public:
@@ -53,7 +111,7 @@ public:
         rows_ = slice(file_, number(10));
         stride_ = divide_up<std::size_t>(std::size_t(header.size.width) * bits_, 32) * 4;
         if (compression_ == runs_of_8 || compression_ == runs_of_4) {
-            rows_ = file_ = expand_runs();
+            rows_ = file_ = RunReader(rows_, header.size, bits_).expand();
             stride_ = header.size.width;
             bits_ = 8;
         } else if (rows_.size() + 3 < stride_ * header.size.height) {
@@ -89,8 +147,9 @@ private:
         const bool has_fields = compression_ == bit_fields || compression_ == alpha_bit_fields;
         const bool is_plain =
             compression_ == none && (bits_ == 24 || (std::has_single_bit(unsigned(bits_)) && bits_ <= 32));
-        if (!is_plain && !(has_fields && (bits_ == 16 || bits_ == 32)) && !(compression_ == runs_of_8 && bits_ == 8) &&
-            !(compression_ == runs_of_4 && bits_ == 4)) {
+        const bool has_runs = (compression_ == runs_of_8 && bits_ == 8) || (compression_ == runs_of_4 && bits_ == 4);
+        const bool is_known = is_plain || has_runs || (has_fields && (bits_ == 16 || bits_ == 32));
+        if (!is_known) {
             throw Error("this BMP file's depth or compression cannot be read");
         }
     }
@@ -118,41 +177,6 @@ private:
         }
         header.invents_alpha = compression_ == none && bits_ == 32;
         header.alpha = masks_[3] != 0 || header.invents_alpha;
-    }
-
-    /// To a byte for each pixel. What the runs pass over has the first colour.
-    [[nodiscard]] std::string expand_runs() const {
-        const Size size = header.size;
-        std::string indices(size.area(), 0);
-        std::size_t at = 0;
-        const auto next = [&] { return at < rows_.size() ? std::uint8_t(rows_[at++]) : throw Damaged(""); };
-        for (std::int64_t x = 0, y = 0; y < size.height;) {
-            const auto put = [&](std::uint8_t byte, int i) {
-                if (x++ < size.width) {
-                    indices[y * size.width + x - 1] = char(bits_ == 8 ? byte : byte >> (i % 2 == 0 ? 4 : 0) & 15);
-                }
-            };
-            const int count = next();
-            const std::uint8_t code = next();
-            for (int i = 0; i < count; ++i) {
-                put(code, i);
-            }
-            if (count == 0 && code < 2) { // The end of a row, or of all.
-                x = 0;
-                y = code == 0 ? y + 1 : size.height;
-            } else if (count == 0 && code == 2) {
-                x += next();
-                y += next();
-            } else if (count == 0) {
-                std::uint8_t byte = 0;
-                for (int i = 0; i < code; ++i) {
-                    byte = bits_ == 8 || i % 2 == 0 ? next() : byte;
-                    put(byte, i);
-                }
-                at += at % 2;
-            }
-        }
-        return indices;
     }
 
     [[nodiscard]] Rgba pixel_at(std::string_view row, std::size_t x) const {

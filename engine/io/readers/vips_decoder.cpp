@@ -89,7 +89,8 @@ vips::VSource source_of(const Input& input) {
     g_object_set_data_full(G_OBJECT(source), "cursor", cursor, [](void* data) { delete static_cast<Cursor*>(data); });
     g_signal_connect(source, "read", G_CALLBACK(read), cursor);
     g_signal_connect(source, "seek", G_CALLBACK(seek), cursor);
-    return {VIPS_SOURCE(source)};
+    vips::VSource owner(VIPS_SOURCE(source));
+    return owner;
 }
 
 /// Grey or RGB, with or without alpha, in 8 or 16 bits or float.

@@ -4,6 +4,7 @@
 #include "engine/nn/gpu/weight_packing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "engine/nn/gpu/weight_packing.hpp"
 
 #include "engine/nn/executable.hpp"
+#include "engine/nn/half.hpp"
 #include "engine/nn/program/weights.hpp"
 
 #include <fmt/format.h>
-#include <opencv2/core/cvdef.h>
 
 #include <algorithm>
 
@@ -31,14 +31,14 @@ Bytes pack_for_matrices(const Convolution& c, const Tiling& tiling, const std::v
     const std::int64_t outputs = padded_outputs(c, tiling);
     const std::int64_t inputs = c.source.shape[1];
     const std::vector<float> matrix = weight_matrix(c.weights, numbers, c.depth(), outputs);
-    std::vector<cv::float16_t> packed(padded_depth(c, tiling) * outputs, cv::float16_t(0.0F));
+    std::vector<Half> packed(padded_depth(c, tiling) * outputs, Half(0.0F));
     const bool by_channel = tiling.kernel == TiledKernel::patch_matrices;
     const int each = by_channel ? 9 * tiling.depth : tiling.depth;
     for (std::int64_t row = 0; row < c.depth(); ++row) {
         const std::int64_t block = (by_channel ? row % inputs : row) / tiling.depth;
         const std::int64_t within = by_channel ? row / inputs * tiling.depth + row % inputs % tiling.depth : row % each;
         for (std::int64_t output = 0; output < outputs; ++output) {
-            packed[(block * outputs + output) * each + within] = cv::float16_t(matrix[row * outputs + output] / unit);
+            packed[(block * outputs + output) * each + within] = Half(matrix[row * outputs + output] / unit);
         }
     }
     return bytes_of(packed);

@@ -7,6 +7,7 @@
 #include "engine/nn/model/scope.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>

@@ -1,6 +1,7 @@
 #include "engine/nn/operators/windows.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 #include "engine/nn/program/memory_plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "engine/nn/program/weights.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace lorikeet::nn {
 

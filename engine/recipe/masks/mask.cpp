@@ -50,7 +50,8 @@ public:
             }
         }
         path_.pop_back();
-        if ((part_counts_[name] = parts) > max_mask_parts) {
+        part_counts_[name] = parts;
+        if (parts > max_mask_parts) {
             throw UsageError(
                 fmt::format("the mask '{}' has {} parts, and the limit is {}", name, parts, max_mask_parts));
         }

@@ -5,6 +5,8 @@
 #include "engine/recipe/development.hpp"
 #include "engine/render/graph/development.hpp"
 
+#include <map>
+
 namespace lorikeet::render {
 using filters::MaskInput;
 using filters::Selection;
@@ -169,9 +171,10 @@ NodePtr joined(const NodePtr& so_far, NodePtr weights, const MaskPart& part, int
     } else if (mix != 1) {
         scale(mix, 0);
     }
-    const std::string& word = part.settings().text("combine");
     using enum filters::Combine;
-    const filters::Combine how = word == "add" ? add : word == "subtract" ? subtract : intersect;
+    static const std::map<std::string, filters::Combine> by_word{
+        {"add", add}, {"subtract", subtract}, {"intersect", intersect}};
+    const filters::Combine how = by_word.at(part.settings().text("combine"));
     if (so_far) {
         return pixel_node(weights, so_far, filters::combined_weights(how), {purpose_name, step, hash_of(how)});
     }

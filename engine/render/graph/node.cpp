@@ -71,14 +71,14 @@ NodePtr pixel_node(const NodePtr& input, const NodePtr& other, filters::PixelOp 
     return finish(std::move(node), function);
 }
 
-NodePtr apply(const NodePtr& input, filters::Operations operations, const Purpose& purpose,
+NodePtr apply(const NodePtr& source, filters::Operations operations, const Purpose& purpose,
               const std::optional<PointMap>& map) {
-    NodePtr last = input;
+    NodePtr last = source;
     for (filters::Operation& operation : operations) {
         if (auto* const area = std::get_if<filters::AreaOp>(&operation)) {
             last = area_node(last, std::move(*area), purpose, map);
         } else {
-            last = pixel_node(last, input, std::get<filters::PixelOp>(std::move(operation)), purpose);
+            last = pixel_node(last, source, std::get<filters::PixelOp>(std::move(operation)), purpose);
         }
     }
     return last;

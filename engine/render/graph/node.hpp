@@ -86,9 +86,9 @@ struct Node {
 NodePtr source_node(const io::Picture& picture);
 NodePtr source_node(Format of_stream, Source about = {});
 
-/// A node for each operation, in a row; `input` itself if there are none. `map` is for an operation that does not just
+/// A node for each operation, in a row; `source` itself if there are none. `map` is for an operation that does not just
 /// stretch its input.
-NodePtr apply(const NodePtr& input, filters::Operations operations, const Purpose& purpose,
+NodePtr apply(const NodePtr& source, filters::Operations operations, const Purpose& purpose,
               const std::optional<PointMap>& map = {});
 
 NodePtr painting_node(Painting painting, Size size, const Purpose& purpose);

@@ -50,11 +50,11 @@ void require(bool holds, const char* complaint) {
 
 template <class Link>
 Link& link_in(const void* chain, VkStructureType type) {
-    auto* link = static_cast<Link*>(const_cast<void*>(chain)); // NOLINT(cppcoreguidelines-pro-type-const-cast)
+    const auto* link = static_cast<const Link*>(chain);
     while (link->sType != type || link->function != VK_LAYER_LINK_INFO) {
-        link = static_cast<Link*>(const_cast<void*>(link->pNext)); // NOLINT(cppcoreguidelines-pro-type-const-cast)
+        link = static_cast<const Link*>(link->pNext);
     }
-    return *link;
+    return const_cast<Link&>(*link); // Each layer is to advance it.
 }
 
 VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* callbacks, VkInstance* made) {

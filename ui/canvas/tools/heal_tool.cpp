@@ -11,6 +11,7 @@ namespace {
 
 std::vector<Point> path_in_sides(const ToolContext& context, const Patch& patch, Point first) {
     std::vector<Point> path;
+    path.reserve(patch.path.size());
     for (const Point& point : patch.path) {
         path.push_back(context.placement.in_sides(point - patch.path.front() + first));
     }
@@ -87,7 +88,8 @@ public:
     bool press(const ToolContext& context, QPointF point) override {
         cursor_ = point;
         context.steps.end_gesture();
-        if ((grip_ = grip_at(context, point))) {
+        grip_ = grip_at(context, point);
+        if (grip_) {
             chosen_ = grip_->patch;
             held_ = patches_of(context);
             held_at_ = context.fraction_at(point);

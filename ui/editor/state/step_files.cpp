@@ -5,7 +5,7 @@
 #include "engine/recipe/sidecar.hpp"
 #include "ui/common/state/qt_text.hpp"
 
-#include <QFile>
+#include <QResource>
 #include <fmt/format.h>
 
 namespace lorikeet::ui {
@@ -132,9 +132,7 @@ void StepFiles::new_kernel() {
         for (int count = 1; file.empty() || fs::exists(file); ++count) {
             file = folder / fmt::format("kernel-{}.glsl", count);
         }
-        QFile example(":/kernels/hue.glsl");
-        example.open(QIODevice::ReadOnly);
-        write_file(file, example.readAll().toStdString(), IfExists::fail);
+        write_file(file, QResource(":/kernels/hue.glsl").uncompressedData().toStdString(), IfExists::fail);
         return [this, file, step = Step(kernel_filter(), file)] {
             steps_.add({step}, title_of(step));
             Q_EMIT kernel_made(file);

@@ -1,6 +1,7 @@
 // A RAW file, as its sensor's samples or as LibRaw's plain development into 16-bit sRGB with the camera's white
 // balance.
 
+#include "engine/core/local_time.hpp"
 #include "engine/core/srgb.hpp"
 #include "engine/io/metadata/tiff_tags.hpp"
 #include "engine/io/photo.hpp"
@@ -173,8 +174,9 @@ private:
             exif.photo.emplace(tag::lens_model, tiff::Field::text(lens));
         }
         if (shot.timestamp > 0) {
-            exif.photo.emplace(tag::date_time_original,
-                               tiff::Field::text(fmt::format("{:%Y:%m:%d %H:%M:%S}", fmt::localtime(shot.timestamp))));
+            exif.photo.emplace(
+                tag::date_time_original,
+                tiff::Field::text(fmt::format("{:%Y:%m:%d %H:%M:%S}", platform::local_time(shot.timestamp))));
         }
         for (const auto& [id, value] :
              {std::pair(tag::exposure_time, shot.shutter), std::pair(tag::f_number, shot.aperture),

@@ -14,9 +14,7 @@ std::optional<GainMap> read_map(std::string_view bytes) {
     const auto whole = [&](std::size_t at) {
         return int(std::min<std::uint64_t>(big_endian(slice(bytes, at, 4)), 1U << 20U));
     };
-    const auto real = [&](std::size_t at) {
-        return std::bit_cast<double>(std::uint64_t(big_endian(slice(bytes, at, 8))));
-    };
+    const auto real = [&](std::size_t at) { return std::bit_cast<double>(big_endian(slice(bytes, at, 8))); };
     GainMap map{Rect::between(whole(4), whole(0), whole(12), whole(8)),
                 {whole(28), whole(24)},
                 whole(16),

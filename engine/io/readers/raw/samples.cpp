@@ -185,8 +185,12 @@ void SensorSamples::find_shading(const DngFields& dng) {
 
 void SensorSamples::read(int top, const Image& strip) const {
     const libraw_rawdata_t& data = raw_->imgdata.rawdata;
-    const int stored = data.raw_image != nullptr ? 1 : data.color4_image != nullptr ? 4 : 3;
-    const auto* const first = stored == 1 ? data.raw_image : stored == 4 ? data.color4_image[0] : data.color3_image[0];
+    const std::uint16_t* first = data.raw_image;
+    int stored = 1;
+    if (first == nullptr) {
+        stored = data.color4_image != nullptr ? 4 : 3;
+        first = stored == 4 ? data.color4_image[0] : data.color3_image[0];
+    }
     const int planes = sensor_.layout == Layout::full_color ? 3 : 1;
     // The black levels repeat along a row.
     const int repeat =
