@@ -119,8 +119,10 @@ Features find_features(const vk::raii::PhysicalDevice& physical, DeviceRecord& r
     const auto newer = features_of<vk::PhysicalDeviceVulkan12Features>(physical);
     const bool has_khr = offers(physical, khr_matrices_name);
     const bool has_nv = offers(physical, VK_NV_COOPERATIVE_MATRIX_EXTENSION_NAME);
-    if (!(has_khr || has_nv) || !features.half_storage || newer.shaderFloat16 == VK_FALSE ||
-        newer.vulkanMemoryModel == VK_FALSE || features.team_size == 0 || only_emulates_matrices(physical)) {
+    // Once the memory model is on, the atomics of every other shader need its device scope.
+    const bool has_memory_model = newer.vulkanMemoryModel == VK_TRUE && newer.vulkanMemoryModelDeviceScope == VK_TRUE;
+    if (!(has_khr || has_nv) || !features.half_storage || newer.shaderFloat16 == VK_FALSE || !has_memory_model ||
+        features.team_size == 0 || only_emulates_matrices(physical)) {
         return features;
     }
     const auto ask = [&] {
@@ -146,7 +148,8 @@ vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical,
     auto newer = vk::PhysicalDeviceVulkan12Features()
                      .setHostQueryReset(VK_TRUE)
                      .setShaderFloat16(has_matrices)
-                     .setVulkanMemoryModel(has_matrices);
+                     .setVulkanMemoryModel(has_matrices)
+                     .setVulkanMemoryModelDeviceScope(has_matrices);
     const auto older = vk::PhysicalDeviceVulkan11Features()
                            .setStorageBuffer16BitAccess(features.half_storage ? VK_TRUE : VK_FALSE)
                            .setPNext(&newer);

@@ -1,4 +1,5 @@
 #include "engine/core/text.hpp"
+#include "engine/io/libraries.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 
@@ -36,7 +37,8 @@ std::map<std::string, std::string> convert_all(const Folder& output, std::vector
                    {"apply", outside_data() / "formats", outside_data() / "reported", "--json", "-o", output.path()});
     const Finished result = cli(options);
     EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.err, testing::ContainsRegex("[0-9]+ done, 20 failed[^\n]*\n$"));
+    const int unread_exrs = std::ranges::count(io::readable_formats(), "EXR") == 0 ? 3 : 0;
+    EXPECT_THAT(result.err, testing::ContainsRegex(fmt::format("[0-9]+ done, {} failed[^\n]*\n$", 20 + unread_exrs)));
     std::map<std::string, std::string> failures;
     for (const std::string_view line : lines(result.out)) {
         if (const auto json = nlohmann::json::parse(line); json["status"] == "failed") {

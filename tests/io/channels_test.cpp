@@ -1,6 +1,7 @@
 // Alpha, spare channels and unusual depths.
 
 #include "engine/core/srgb.hpp"
+#include "engine/io/libraries.hpp"
 #include "tests/io/fixtures.hpp"
 #include "tests/support/tiff_writer.hpp"
 
@@ -55,6 +56,9 @@ TEST_F(Channels, PremultipliedAlphaIsUndoneInEveryFormat) {
 }
 
 TEST_F(Channels, AnExrsAlphaGoesFromZeroToOneAndIsUndone) {
+    if (std::ranges::count(io::readable_formats(), "EXR") == 0) {
+        GTEST_SKIP() << "this libvips was built without OpenEXR";
+    }
     const auto word = [](int value) { return TiffWriter::packed({value}, 4); };
     const auto attribute = [&](const std::string& name, const std::string& type, const std::string& value) {
         return name + '\0' + type + '\0' + word(int(value.size())) + value;

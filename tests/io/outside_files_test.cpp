@@ -1,3 +1,4 @@
+#include "engine/io/libraries.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 
@@ -24,12 +25,14 @@ TEST(OutsideFiles, OpenOrAreRefusedByName) {
     LORIKEET_NEEDS_OUTSIDE_DATA();
     const std::set<fs::path> unreadable{"testorig12.jpg", "10ct_32bit_128.tiff", "tiff_tiled_planar_16bit_RGB.tiff",
                                         "tiff_tiled_planar_lzw.tiff", "star.avifs"};
+    const bool lacks_exr = std::ranges::count(io::readable_formats(), "EXR") == 0;
     int opened = 0;
     for (const fs::path& file : fs::recursive_directory_iterator(outside_data() / "formats")) {
         if (!file.has_extension()) {
             continue;
         }
-        if (file.parent_path().filename() == "pngsuite-invalid" || unreadable.contains(file.filename())) {
+        if (file.parent_path().filename() == "pngsuite-invalid" || unreadable.contains(file.filename()) ||
+            (lacks_exr && file.extension() == ".exr")) {
             EXPECT_THAT([&] { load(file); }, throws<FileError>(file.filename().string()));
         } else {
             EXPECT_NO_THROW(load(file)) << file;

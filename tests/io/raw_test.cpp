@@ -166,13 +166,13 @@ TEST(Raw, NamesACameraWithoutAMatrixAndACompressionThatCannotBeRead) {
                                                                 {259, word, {1}},
                                                                 {262, word, {32803}},
                                                                 TiffWriter::text(271, "NIKON"),
-                                                                TiffWriter::text(272, "Z 999"),
+                                                                TiffWriter::text(272, "Q 999"),
                                                                 {273, number, {file.add(std::string(8192, '\x10'))}},
                                                                 {277, word, {1}},
                                                                 {279, number, {8192}},
                                                                 {33421, word, {2, 2}},
                                                                 {33422, byte, {0, 1, 1, 2}}}));
-    EXPECT_THAT(io::load_photo(folder.write("a.nef", unknown)).warnings, ElementsAre(HasSubstr("Nikon Z 999")));
+    EXPECT_THAT(io::load_photo(folder.write("a.nef", unknown)).warnings, ElementsAre(HasSubstr("Nikon Q 999")));
     EXPECT_THAT(io::load_photo(folder.write("a.dng", make_dng())).warnings, testing::IsEmpty());
     EXPECT_THAT([&] { load(folder.write("b.dng", make_dng({.compression = 52546}))); }, throws<FileError>("JPEG XL"));
 }

@@ -155,7 +155,8 @@ std::optional<Image> decode_with_vips(const std::string& bytes) {
 bool is_baseline(const std::string& bytes) try {
     const Decompressor reader(bytes);
     const jpeg_decompress_struct& codec = reader.codec;
-    return codec.progressive_mode == 0 && codec.arith_code == 0 && codec.num_components < 4;
+    return codec.progressive_mode == 0 && codec.arith_code == 0 && codec.num_components < 4 &&
+           codec.data_precision == 8;
 } catch (const Error&) {
     return false;
 }

@@ -208,7 +208,9 @@ TEST_F(Batch, OfAnOpenWindowIsNotOfferedToAnother) {
 }
 
 TEST_F(Batch, TriesThreeWithoutSavingThem) {
-    make_photos(5);
+    for (int i = 0; i < 5; ++i) { // Small enough to be shown as they are.
+        photos.save(fmt::format("{}.png", i), image.part({0, 0, 200, 150}));
+    }
     trigger("add-invert");
     drop_and_wait({photos.path().string()});
     click("try-three");

@@ -43,7 +43,9 @@ std::unique_ptr<Decoder> open_tiff(const Input& input) {
         header.premultiplied = is_premultiplied;
         return open_tiff_samples(input, std::move(header), alpha_from_end);
     }
-    const auto load = [=, whole = VipsDecoder::loader("tiffload_source", input), count = int(extras.size())] {
+    // Newer versions of libvips otherwise pass over a strip that cannot be decoded.
+    const auto load = [=, whole = VipsDecoder::loader("tiffload_source", input, VIPS_FAIL_ON_ERROR),
+                       count = int(extras.size())] {
         VImage image = whole();
         if (count == (has_alpha ? 1 : 0) || count >= image.bands()) {
             return image;

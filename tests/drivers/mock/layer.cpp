@@ -65,7 +65,8 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
         reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(info, callbacks, made);
     if (result == VK_SUCCESS) {
         layer().instance = *made;
-        for (const char* const name : {"vkGetPhysicalDeviceProperties", "vkGetPhysicalDeviceProperties2"}) {
+        for (const char* const name :
+             {"vkGetPhysicalDeviceProperties", "vkGetPhysicalDeviceProperties2", "vkGetPhysicalDeviceFeatures2"}) {
             layer().next[name] = find(*made, name);
         }
     }
@@ -93,6 +94,16 @@ void get_properties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* pro
     for (auto* next = static_cast<VkBaseOutStructure*>(properties->pNext); next != nullptr; next = next->pNext) {
         if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES) {
             reinterpret_cast<VkPhysicalDeviceVulkan11Properties*>(next)->subgroupSize = profile().subgroup_size;
+        }
+    }
+}
+
+/// Cooperative matrices need the memory model. Those of a current lavapipe would take many minutes to time.
+void get_features2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* features) {
+    NEXT(vkGetPhysicalDeviceFeatures2)(physical, features);
+    for (auto* next = static_cast<VkBaseOutStructure*>(features->pNext); next != nullptr; next = next->pNext) {
+        if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) {
+            reinterpret_cast<VkPhysicalDeviceVulkan12Features*>(next)->vulkanMemoryModel = VK_FALSE;
         }
     }
 }
@@ -196,6 +207,7 @@ extern "C" PFN_vkVoidFunction mock_instance_function(VkInstance instance, const 
         {"vkCreateDevice", any(create_device)},
         {"vkGetPhysicalDeviceProperties", any(get_properties)},
         {"vkGetPhysicalDeviceProperties2", any(get_properties2)},
+        {"vkGetPhysicalDeviceFeatures2", any(get_features2)},
         {"vkGetPhysicalDeviceMemoryProperties", any(get_memory)},
         {"vkGetPhysicalDeviceMemoryProperties2", any(get_memory2)}};
     if (own.contains(name)) {

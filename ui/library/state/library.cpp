@@ -76,6 +76,7 @@ void Library::set_sieve(const Sieve& sieve) {
     invalidate();
     const QModelIndex current = mapFromSource(photos_.index_of(current_));
     go_to(current.isValid() ? current : index(0, 0));
+    open_current(); // The current row may have changed its photo with no signal.
     ahead_.start();
     Q_EMIT changed();
 }
