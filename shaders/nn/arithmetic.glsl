@@ -31,7 +31,10 @@ vec4 op_divide(vec4 a, vec4 b) {
 // Near 1, Vulkan bounds only the absolute error of a logarithm.
 vec4 op_log(vec4 x) {
     vec4 d = x - 1.0;
-    return mix(log(x), d * (1.0 + d * (-0.5 + d * (1.0 / 3.0))), lessThan(abs(d), vec4(0.01)));
+    vec4 of_positive = mix(log(x), d * (1.0 + d * (-0.5 + d * (1.0 / 3.0))), lessThan(abs(d), vec4(0.01)));
+    // Vulkan leaves the rest undefined.
+    vec4 of_rest = uintBitsToFloat(mix(uvec4(0x7fc00000u), uvec4(0xff800000u), equal(x, vec4(0.0))));
+    return mix(of_positive, of_rest, lessThanEqual(x, vec4(0.0)));
 }
 
 // And it bounds that of a sine only within one turn.

@@ -139,6 +139,9 @@ TEST_P(Network, ThatMakesNoNumberFailsRatherThanPaintBlack) {
 }
 
 TEST(NetworkInFp16, IsRunAgainInFp32IfItOverflows) {
+    if (!engine().scheduler().device().features().half_storage) {
+        GTEST_SKIP() << "this device has no fp16";
+    }
     // 200 / 255 times 1e5 is past the largest fp16 number.
     GraphWriter g(any_color());
     const auto uniform = [&](const std::string& x, std::int64_t outputs, std::int64_t inputs, float weight) {

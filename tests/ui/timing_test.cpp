@@ -126,6 +126,14 @@ TEST_F(Timing, FollowsEditsWithFusedGroupsOrEachStepApart) {
     EXPECT_TRUE(eventually([&] { return text_of("devices").contains("threads: 1\n"); }));
 }
 
+TEST_F(Timing, NamesThePhotoOfFiguresThatItDoesNotRenew) {
+    open(folder.save("first.png", image));
+    find<QCheckBox>("automatic").click();
+    ASSERT_TRUE(eventually([&] { return text_of("file-advice").contains("this photo"); }));
+    open(folder.save("second.png", image));
+    EXPECT_TRUE(eventually([&] { return text_of("file-advice") == "These figures are of first.png, as it was."; }));
+}
+
 TEST_F(Timing, ShowsAGpuThatLosesLosing) {
     const bench::Report report{gpu::Adapter{.name = "Slow"}, 4, {}, {{.cpu_ms = 10, .gpu_ms = 2, .end_to_end_ms = 25}}};
     Q_EMIT workspace->bench.steps_timed(report);

@@ -88,6 +88,12 @@ SummaryPage::SummaryPage(Bench& bench)
     connect(&bench, &Bench::waits_timed, this, show_report);
     connect(&bench, &Bench::steps_timed, this, show_report);
     connect(&bench, &Bench::outdated, this, &SummaryPage::outdate);
+    connect(&bench, &Bench::gave_up, this, [this](const QString& why) {
+        if (is_outdated() && !report().rows.empty()) {
+            sections_.front().advice->setText(tr("These figures are of %1, as it was.").arg(to_qt(report().photo)));
+            sections_.front().reason->setText(why);
+        }
+    });
     connect(this, &TimingPage::changed, sheet, [this, sheet] { sheet->setDisabled(is_outdated()); });
 }
 

@@ -23,7 +23,9 @@ class Pipeline:
 
 
 def compile_for(family: str, arguments: list[str], debug: str) -> list[Pipeline]:
-    variables = {"RADV_FORCE_FAMILY": family, "RADV_DEBUG": f"nocache,{debug}", "XDG_CACHE_HOME": sys.argv[2]}
+    # Not CACHE itself, or one GPU's matrix shaders would be handed to the next.
+    own_cache = f"{sys.argv[2]}-{family}"
+    variables = {"RADV_FORCE_FAMILY": family, "RADV_DEBUG": f"nocache,{debug}", "XDG_CACHE_HOME": own_cache}
     run = subprocess.run([sys.argv[1], *arguments], env=os.environ | variables, capture_output=True, text=True)
     if run.returncode != 0:
         sys.exit(f"{family}: {run.stderr[-2000:]}")
