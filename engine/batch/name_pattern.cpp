@@ -1,6 +1,6 @@
 #include "engine/batch/name_pattern.hpp"
 
-#include "engine/core/local_time.hpp"
+#include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/photo.hpp"
 

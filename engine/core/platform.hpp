@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -99,6 +100,9 @@ void let_writes_fail();
 /// Lets the terminal show UTF-8 and redraw a line.
 void prepare_console();
 bool messages_go_to_terminal();
+
+/// std::localtime for any thread.
+std::tm local_time(std::time_t time);
 
 /// An environment variable that is set and not empty.
 std::optional<std::string> environment(const char* name);

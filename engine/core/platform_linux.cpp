@@ -1,4 +1,3 @@
-#include "engine/core/local_time.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 

@@ -1,7 +1,7 @@
 // A RAW file, as its sensor's samples or as LibRaw's plain development into 16-bit sRGB with the camera's white
 // balance.
 
-#include "engine/core/local_time.hpp"
+#include "engine/core/platform.hpp"
 #include "engine/core/srgb.hpp"
 #include "engine/io/metadata/tiff_tags.hpp"
 #include "engine/io/photo.hpp"
