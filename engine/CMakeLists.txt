@@ -10,10 +10,13 @@ function(lorikeet_layer name)
     list(FILTER sources EXCLUDE REGEX "_${other_system}\\.cpp$")
     add_library(lorikeet_${name} STATIC ${sources})
     target_link_libraries(lorikeet_${name} ${ARGN})
+    # The Python module links them too.
+    set_target_properties(lorikeet_${name} PROPERTIES
+        POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     target_precompile_headers(lorikeet_${name} PRIVATE ${LORIKEET_COMMON_HEADERS})
 endfunction()
 
-lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc)
+lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc ${CMAKE_DL_LIBS})
 set_source_files_properties(core/version.cpp PROPERTIES
     COMPILE_DEFINITIONS LORIKEET_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 

@@ -31,12 +31,6 @@ std::optional<std::size_t> parse_gpu_memory(const CommonArguments& common) {
     return static_cast<std::size_t>(bytes);
 }
 
-nn::Precision precision_of(const CommonArguments& common) {
-    using enum nn::Precision;
-    const std::map<std::string, nn::Precision> precisions{{"auto", automatic}, {"fp32", fp32}, {"fp16", fp16}};
-    return precisions.at(common.precision);
-}
-
 } // namespace
 
 recipe::Preset make_recipe(const RecipeArguments& arguments, bool may_lack_masks) {
@@ -76,11 +70,13 @@ render::DeviceChoice choose_device(const CommonArguments& common, batch::Codec c
 }
 
 render::Engine make_engine(const CommonArguments& common, batch::Codec codec) {
-    return render::Engine(choose_device(common, codec), parse_gpu_memory(common), precision_of(common));
+    return render::Engine(choose_device(common, codec), parse_gpu_memory(common),
+                          nn::precision_named(common.precision));
 }
 
 std::function<std::shared_ptr<render::Engine>(render::DeviceChoice)> engine_maker(const CommonArguments& common) {
-    return [memory = parse_gpu_memory(common), precision = precision_of(common)](render::DeviceChoice choice) {
+    return [memory = parse_gpu_memory(common),
+            precision = nn::precision_named(common.precision)](render::DeviceChoice choice) {
         return std::make_shared<render::Engine>(std::move(choice), memory, precision);
     };
 }

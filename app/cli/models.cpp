@@ -43,21 +43,15 @@ std::filesystem::path model_file(const std::string& name_or_file) {
 }
 
 void fetch_for_objects(const recipe::Masks& masks) {
-    if (std::ranges::any_of(
-            masks, [](const recipe::Mask& mask) { return mask.has_part(&recipe::MaskPart::lacks_selection); })) {
+    if (std::ranges::any_of(masks, &recipe::Mask::lacks_selection)) {
         fetch_aloud(models::object_selector());
     }
 }
 
 std::filesystem::path network_file(const std::string& file_or_name) {
-    std::error_code missing;
-    const std::optional<models::ModelEntry> model =
-        std::filesystem::exists(to_path(file_or_name), missing) ? std::nullopt : models::find_on_hub(file_or_name);
-    if (!model) {
-        return to_path(file_or_name);
-    }
-    fetch_aloud(*model);
-    return model->file;
+    const models::ModelEntry model = models::find_network(file_or_name);
+    fetch_aloud(model);
+    return model.file;
 }
 
 ExitStatus run_models(const ModelsArguments& arguments, const CommonArguments& common) {

@@ -98,12 +98,8 @@ recipe::Edit FileProcessor::edit_of(const std::filesystem::path& photo) const {
         edit.steps = recipe::with_development({});
     }
     // Where two masks have one name, the steps that all files get mean theirs.
-    recipe::Masks masks = options_.masks;
-    for (const recipe::Masks& more : {recipe::masks_of(options_.recipe), recipe::masks_of(edit.steps)}) {
-        std::ranges::copy_if(more, std::back_inserter(masks), [&](const recipe::Mask& mask) {
-            return std::ranges::count(masks, mask.name, &recipe::Mask::name) == 0;
-        });
-    }
+    const recipe::Masks masks =
+        recipe::joined(recipe::joined(options_.masks, recipe::masks_of(options_.recipe)), recipe::masks_of(edit.steps));
     recipe::Recipe shared = options_.recipe;
     if (!masks.empty()) {
         recipe::bind_masks(shared, masks);

@@ -33,8 +33,12 @@ std::string run_abandonable(std::function<std::string()> work, const std::stop_t
     return result.get();
 }
 
+bool abandoned_work_runs() {
+    return still_running > 0;
+}
+
 int exit_if_work_is_abandoned(int status) {
-    if (still_running > 0) {
+    if (abandoned_work_runs()) {
         std::fflush(nullptr);
         std::_Exit(status);
     }

@@ -14,5 +14,7 @@ std::string run_abandonable(std::function<std::string()> work, const std::stop_t
 /// For the end of main(). If abandoned work still runs, this ends the program at once, since the libraries' own
 /// clean-up would pull the ground from under it. Otherwise it returns `status`.
 int exit_if_work_is_abandoned(int status);
+/// For where the end of the program is someone else's.
+bool abandoned_work_runs();
 
 } // namespace lorikeet

@@ -18,7 +18,7 @@ Host::Scope::~Scope() {
     this_threads_host = before_;
 }
 
-Host::Host() = default;
+Host::Host(int most_threads) : thread_count_(std::clamp(most_threads, 1, processor_count())) {}
 Host::~Host() = default;
 
 Host* Host::current() {

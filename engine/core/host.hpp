@@ -3,6 +3,7 @@
 #include "engine/core/image.hpp"
 
 #include <atomic>
+#include <climits>
 #include <concepts>
 #include <mutex>
 
@@ -28,7 +29,8 @@ public:
         Host* before_;
     };
 
-    Host();
+    /// It uses every processor, unless `most_threads` is fewer.
+    explicit Host(int most_threads = INT_MAX);
     Host(const Host&) = delete;
     Host& operator=(const Host&) = delete;
     ~Host();
@@ -40,6 +42,8 @@ public:
     [[nodiscard]] double megapixel_limit() const { return megapixel_limit_; }
     void set_megapixel_limit(double megapixels);
 
+    /// The caller's included.
+    [[nodiscard]] int thread_count() const { return thread_count_; }
     /// They start at the first call.
     ThreadPool& threads();
     /// For large blocks that do not outlive a render.
@@ -50,6 +54,7 @@ private:
     /// For the host's own threads, which must not keep it alive.
     void adopt_this_thread();
 
+    int thread_count_;
     std::atomic<double> megapixel_limit_ = usual_megapixel_limit;
     std::shared_ptr<Allocator> scratch_ = make_pool(heap(), 192 * mebibyte);
     std::once_flag started_;

@@ -3,6 +3,8 @@
 #include "engine/core/error.hpp"
 #include "engine/core/host.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/core/pixel_rows.hpp"
+#include "engine/core/simd.hpp"
 
 #include <fmt/format.h>
 
@@ -31,6 +33,27 @@ bool all_pixels(const Image& image, Test test) {
     });
 }
 
+template <class Sample>
+bool is_opaque_row(const Sample* row, int width) {
+    bool is_opaque = true;
+    vectorised([=, &is_opaque] {
+        // Whole pixels vectorise far better than every fourth sample.
+        using Pixel = std::conditional_t<sizeof(Sample) == 1, std::uint32_t, std::uint64_t>;
+        Pixel lacking = 0;
+        for (int x = 0; x < width; ++x) {
+            if constexpr (std::is_integral_v<Sample>) {
+                Pixel pixel = 0;
+                std::memcpy(&pixel, row + 4 * x, sizeof(pixel));
+                lacking |= ~pixel >> 24 * sizeof(Sample);
+            } else {
+                lacking |= row[4 * x + 3] >= 1 ? 0 : 1;
+            }
+        }
+        is_opaque = lacking == 0;
+    });
+    return is_opaque;
+}
+
 template <class A, class B>
 double largest_row_difference(const A* a, const B* b, int count) {
     // Multiplying each by the other's full scale keeps whole differences whole.
@@ -57,10 +80,21 @@ Image::Image(Size size, Depth depth, Allocator& allocator)
     : Image(within(allocator.allocate(bytes_needed(size, depth)), 0, size, depth)) {}
 
 Image Image::within(std::shared_ptr<Block> block, std::size_t offset, Size size, Depth depth) {
+    Image image = laid_out(std::move(block), size, depth, {.stride = stride_of(size.width, depth)});
+    image.start_at(offset);
+    return image;
+}
+
+Image Image::packed(Size size, Depth depth, int channels, Allocator& allocator) {
+    const std::size_t stride = std::size_t(size.width) * bytes_per_pixel(depth, channels);
+    return laid_out(allocator.allocate(stride * std::size_t(size.height)), size, depth, {channels, stride});
+}
+
+Image Image::laid_out(std::shared_ptr<Block> block, Size size, Depth depth, const Layout& layout) {
     Image image;
     image.block_ = std::move(block);
-    image.start_at(offset);
-    image.stride_ = stride_of(size.width, depth);
+    image.start_at(0);
+    image.layout_ = layout;
     image.size_ = size;
     image.depth_ = depth;
     return image;
@@ -78,14 +112,13 @@ std::size_t Image::bytes_needed(Size size, Depth depth) {
 
 Image Image::part(const Rect& rect) const {
     Image result = *this;
-    result.start_at(offset_ + std::size_t(rect.y) * stride_ + std::size_t(rect.x) * bytes_per_pixel(depth_));
+    result.start_at(offset_ + std::size_t(rect.y) * stride() + std::size_t(rect.x) * pixel_bytes());
     result.size_ = rect.size();
     return result;
 }
 
 void copy_pixels(const Image& from, const Image& to) {
-    const std::size_t row_bytes = static_cast<std::size_t>(from.width()) * bytes_per_pixel(from.depth());
-    parallel_rows(from.size(), [&](int y) { std::memcpy(to.row(y), from.row(y), row_bytes); });
+    parallel_rows(from.size(), [&](int y) { copy_row(from, to, y); });
 }
 
 Image clone(const Image& image, Allocator& allocator) {
@@ -95,9 +128,23 @@ Image clone(const Image& image, Allocator& allocator) {
     return copy;
 }
 
+Image as_plain(const Image& image, Allocator& allocator) {
+    return image.is_plain() ? image : clone(image, allocator);
+}
+
 bool is_opaque(const Image& image) {
-    return image.opaque() ||
-           all_pixels(image, []<class Sample>(const Sample* pixel) { return pixel[3] >= full_scale<Sample>; });
+    if (image.opaque() || image.channels() < 4) {
+        return true;
+    }
+    std::atomic<bool> so_far = true;
+    with_sample_type(image.depth(), [&]<class Sample>(Sample) {
+        parallel_rows(image.size(), [&](int y) {
+            if (so_far && !is_opaque_row(image.row<Sample>(y), image.width())) {
+                so_far = false;
+            }
+        });
+    });
+    return so_far;
 }
 
 bool is_grey(const Image& image) {

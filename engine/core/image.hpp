@@ -3,6 +3,7 @@
 #include "engine/core/geometry.hpp"
 #include "engine/core/memory.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -11,9 +12,12 @@ namespace lorikeet {
 
 enum class Depth : std::uint8_t { u8, u16, f32 };
 
-constexpr std::size_t bytes_per_pixel(Depth depth) {
-    return std::size_t{4} << static_cast<unsigned>(depth);
+constexpr std::size_t bytes_per_pixel(Depth depth, int channels = 4) {
+    return static_cast<std::size_t>(channels) << static_cast<unsigned>(depth);
 }
+
+/// Floats are held to what fp16 can hold.
+constexpr float largest_float_sample = 65504;
 
 /// Calls `action` with a value of the type that holds one channel at this depth.
 template <class Action>
@@ -57,7 +61,20 @@ constexpr int max_side = 1'000'000;
 /// Throws an Error if an image of this size is past the limits of this thread's Host.
 void check_size(double width, double height);
 
-/// RGBA pixels with straight alpha. Copies share the pixels, as with std::span; so does part().
+/// How an image's rows lie in memory.
+struct Layout {
+    /// Grey, RGB or RGBA.
+    int channels = 4;
+    /// Bytes from one row to the next.
+    std::size_t stride = 0;
+    /// For floats from outside, which may be anything. They are made finite as they are read.
+    bool is_unchecked = false;
+    /// If given, it is set when a colour is written to a grey image.
+    std::atomic<bool>* lost_color = nullptr;
+};
+
+/// Pixels with straight alpha. Copies share the pixels, as with std::span; so does part(). They are plain RGBA, except
+/// that a plan without networks may start from and end in any layout, and so work on another program's arrays.
 class Image {
 public:
     /// Rows start at multiples of this many pixels, so that a GPU thread can move 16 bytes at once.
@@ -72,8 +89,11 @@ public:
     [[nodiscard]] int width() const { return size_.width; }
     [[nodiscard]] int height() const { return size_.height; }
     [[nodiscard]] Depth depth() const { return depth_; }
-    /// Bytes from one row to the next.
-    [[nodiscard]] std::size_t stride() const { return stride_; }
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] int channels() const { return layout_.channels; }
+    [[nodiscard]] std::size_t stride() const { return layout_.stride; }
+    [[nodiscard]] std::size_t pixel_bytes() const { return bytes_per_pixel(depth_, channels()); }
+    [[nodiscard]] bool is_plain() const { return channels() == 4 && !layout_.is_unchecked; }
     [[nodiscard]] const Block& block() const { return *block_; }
 
     /// Of the first pixel in the block.
@@ -90,15 +110,28 @@ public:
     [[nodiscard]] bool opaque() const { return opaque_; }
     void set_opaque(bool opaque) { opaque_ = opaque; }
 
+    // See Layout.
+    void set_unchecked(bool is_unchecked) { layout_.is_unchecked = is_unchecked; }
+    [[nodiscard]] Image noting_color_in(std::atomic<bool>& lost_color) const {
+        Image noting = *this;
+        noting.layout_.lost_color = &lost_color;
+        return noting;
+    }
+
     template <class Sample = std::byte>
     [[nodiscard]] Sample* row(int y) const {
-        return reinterpret_cast<Sample*>(first_ + static_cast<std::size_t>(y) * stride_);
+        return reinterpret_cast<Sample*>(first_ + static_cast<std::size_t>(y) * stride());
     }
+    [[nodiscard]] std::byte* pixel(int x, int y) const { return row(y) + static_cast<std::size_t>(x) * pixel_bytes(); }
 
     [[nodiscard]] Image part(const Rect& rect) const;
 
     /// An image laid over `block`, starting `offset` bytes in.
     static Image within(std::shared_ptr<Block> block, std::size_t offset, Size size, Depth depth);
+    /// The same from its start, in any layout. No GPU may reach the block.
+    static Image laid_out(std::shared_ptr<Block> block, Size size, Depth depth, const Layout& layout);
+    /// With nothing between its rows, in memory that no GPU reaches.
+    static Image packed(Size size, Depth depth, int channels, Allocator& allocator);
     static std::size_t bytes_needed(Size size, Depth depth);
 
 private:
@@ -107,7 +140,7 @@ private:
     std::shared_ptr<Block> block_;
     std::size_t offset_ = 0;
     std::byte* first_ = nullptr;
-    std::size_t stride_ = 0;
+    Layout layout_;
     Size size_;
     Depth depth_ = Depth::u8;
     bool opaque_ = false;
@@ -123,10 +156,12 @@ struct ImagePart {
     [[nodiscard]] Image at(const Rect& part) const { return pixels.part(part.moved(-rect.x, -rect.y)); }
 };
 
-/// The images must agree in size and depth.
+/// The images must agree in size and depth, but not in layout.
 void copy_pixels(const Image& from, const Image& to);
 
 [[nodiscard]] Image clone(const Image& image, Allocator& allocator = *heap());
+/// The image itself if it is plain, and otherwise a clone, which is.
+[[nodiscard]] Image as_plain(const Image& image, Allocator& allocator);
 
 /// Whether every alpha is full, found by looking.
 bool is_opaque(const Image& image);

@@ -13,7 +13,8 @@ thread_local int thread_limit = INT_MAX;
 } // namespace
 
 int thread_count() {
-    return std::min(processor_count(), thread_limit);
+    const Host* const host = Host::current();
+    return std::min(host != nullptr ? host->thread_count() : processor_count(), thread_limit);
 }
 
 ThreadLimit::ThreadLimit(std::optional<int> most) : before_(thread_limit) {

@@ -113,7 +113,10 @@ std::filesystem::path cache_folder();
 /// Where what this user has made or fetched is kept.
 std::filesystem::path data_folder();
 
+/// The file that holds this code: the program, or a module that another program has loaded.
 std::filesystem::path program_path();
+/// Changes in the child of a fork.
+int process_id();
 
 std::string computer_name();
 std::string system_name();

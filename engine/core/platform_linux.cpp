@@ -13,7 +13,9 @@
 #include <system_error>
 #include <utility>
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -237,8 +239,16 @@ std::filesystem::path data_folder() {
 }
 
 std::filesystem::path program_path() {
+    Dl_info symbol{};
+    void* object = nullptr;
+    ::dladdr1(&noted_signal, &symbol, &object, RTLD_DL_LINKMAP);
+    const std::string_view name = object != nullptr ? static_cast<const link_map*>(object)->l_name : "";
     std::error_code no_proc;
-    return std::filesystem::read_symlink("/proc/self/exe", no_proc);
+    return name.empty() ? std::filesystem::read_symlink("/proc/self/exe", no_proc) : std::filesystem::path(name);
+}
+
+int process_id() {
+    return ::getpid();
 }
 
 std::string computer_name() {

@@ -266,6 +266,10 @@ fs::path program_path() {
     return path;
 }
 
+int process_id() {
+    return int(GetCurrentProcessId());
+}
+
 std::string computer_name() {
     return environment("COMPUTERNAME").value_or("");
 }

@@ -47,7 +47,7 @@ int processor_count() {
 }
 
 ThreadPool::ThreadPool(Host& host) {
-    for (int i = 1; i < processor_count(); ++i) {
+    for (int i = 1; i < host.thread_count(); ++i) {
         threads_.emplace_back([this, &host](const std::stop_token& stop) {
             host.adopt_this_thread();
             serve(stop);

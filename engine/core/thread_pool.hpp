@@ -14,7 +14,7 @@ class Host;
 /// Unlike the standard library's count, this one respects affinity masks and container quotas.
 int processor_count();
 
-/// A thread for each processor but one, which help whoever runs a loop. Use it through parallel_for().
+/// All of a host's threads but one, which help whoever runs a loop. Use it through parallel_for().
 class ThreadPool {
 public:
     explicit ThreadPool(Host& host);

@@ -1,5 +1,6 @@
 #include "engine/gpu/adapters.hpp"
 
+#include "engine/core/fork_guard.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/gpu/vulkan.hpp"
@@ -77,7 +78,7 @@ public:
         }
     }
 
-    [[nodiscard]] const Adapters& adapters() const { return adapters_; }
+    [[nodiscard]] const Adapters& adapters() const { return fork_guard_.is_in_child() ? in_fork_ : adapters_; }
     [[nodiscard]] PFN_vkVoidFunction function(const char* name) const { return instance_.getProcAddr(name); }
     [[nodiscard]] const vk::raii::PhysicalDevice& device(int index) const { return devices_.at(std::size_t(index)); }
 
@@ -132,6 +133,9 @@ private:
     vk::raii::DebugUtilsMessengerEXT messenger_{nullptr};
     std::vector<vk::raii::PhysicalDevice> devices_;
     Adapters adapters_;
+    /// A driver's threads and mappings do not survive a fork, and it cannot be loaded a second time.
+    ForkGuard fork_guard_;
+    Adapters in_fork_{.problem = ForkGuard::explanation("Vulkan"), .is_lost_in_fork = true};
 };
 
 const Instance& instance() {

@@ -41,6 +41,7 @@ struct Adapters {
     std::string problem;
     /// The time that Vulkan took to load and to list them.
     double loading_ms = 0;
+    bool is_lost_in_fork = false;
 };
 
 /// Loads Vulkan on the first call. A missing loader or driver is a `problem`, not an exception.

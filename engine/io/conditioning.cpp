@@ -24,11 +24,11 @@ void change_colors(const Image& image, const auto& change) {
 
 /// Encodes linear light, and makes every value finite: one NaN would spread through any blur.
 void condition_floats(const Image& image, bool linear) {
-    constexpr float largest_half = 65504;
     parallel_rows(image.size(), [&](int y) {
         auto* const row = image.row<float>(y);
         for (int i = 0; i < 4 * image.width(); ++i) {
-            const float value = std::isnan(row[i]) ? 0 : std::clamp(row[i], -largest_half, largest_half);
+            const float value =
+                std::isnan(row[i]) ? 0 : std::clamp(row[i], -largest_float_sample, largest_float_sample);
             if (i % 4 == 3) {
                 row[i] = std::clamp(value, 0.0F, 1.0F);
             } else {

@@ -1,5 +1,6 @@
 #include "engine/io/lettering.hpp"
 
+#include "engine/core/fork_guard.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ std::optional<Lettering> set_text(const std::string& text, const std::string& fo
     if (!has_vips_operation("text")) {
         throw Error("text: this installation's libvips was built without Pango");
     }
+    static const ForkGuard pango; // It looks for fonts on threads of its own.
+    pango.check("Pango, which sets text,");
     // No letter takes much more than two squares of the font's size, and no line is longer than all of them.
     const auto letters = double(g_utf8_strlen(text.c_str(), -1) + 1);
     const double length = std::clamp(line_length, 1.0, 4 * letters);
@@ -29,10 +32,17 @@ std::optional<Lettering> set_text(const std::string& text, const std::string& fo
                                                 ->set("font", fmt::format("{} {:.2f}px", font, size).c_str())
                                                 ->set("width", int(length * size) + 1)
                                                 ->set("wrap", VIPS_TEXT_WRAP_WORD_CHAR)
-                                                ->set("align", alignments.at(std::size_t(alignment))))
-                .copy_memory();
-        const auto* const first = static_cast<const std::uint8_t*>(ink.data());
-        return Lettering{{ink.width(), ink.height()}, {first, first + std::size_t(ink.width()) * ink.height()}, size};
+                                                ->set("align", alignments.at(std::size_t(alignment))));
+        // Asking for the whole image would start libvips' threads, which the child of a fork would wait for for ever.
+        const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> all(vips_region_new(ink.get_image()),
+                                                                         g_object_unref);
+        std::size_t count = 0;
+        const std::unique_ptr<VipsPel, decltype(&g_free)> first(
+            vips_region_fetch(all.get(), 0, 0, ink.width(), ink.height(), &count), g_free);
+        if (!first) {
+            throw vips::VError();
+        }
+        return Lettering{{ink.width(), ink.height()}, {first.get(), first.get() + count}, size};
     } catch (const vips::VError&) {
         return std::nullopt; // That is how it answers a text of spaces.
     }

@@ -76,16 +76,20 @@ ModelEntry object_selector() {
     return entry;
 }
 
-std::optional<ModelEntry> find_on_hub(std::string_view network) {
+ModelEntry find_network(std::string_view file_or_name) {
+    ModelEntry own{.file = to_path(file_or_name)};
+    if (std::error_code missing; std::filesystem::exists(own.file, missing)) {
+        return own;
+    }
     for (ModelEntry model : {default_classifier(), object_selector()}) {
         for (const auto& [file, bytes] : own_files(model)) {
-            if (to_utf8(file.filename()) == fmt::format("{}.onnx", network)) {
+            if (to_utf8(file.filename()) == fmt::format("{}.onnx", file_or_name)) {
                 model.file = file;
                 return model;
             }
         }
     }
-    return std::nullopt;
+    return own;
 }
 
 std::string_view origin_name(Origin origin) {

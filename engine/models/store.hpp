@@ -32,8 +32,8 @@ ModelEntry default_classifier();
 /// SAM 2.1 tiny. Its file is the encoder, and its companion the decoder of prompts.
 ModelEntry object_selector();
 
-/// The hub's model that has a network of this name, with that as its file.
-std::optional<ModelEntry> find_on_hub(std::string_view network);
+/// That file, if there is one; or else the hub's model that has a network of this name, with that as its file.
+ModelEntry find_network(std::string_view file_or_name);
 
 /// The networks that a user can have by name: bundled, on Hugging Face, or in a folder of their own.
 class ModelStore {

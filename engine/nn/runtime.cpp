@@ -37,6 +37,16 @@ std::string variant_for(const Model& model, std::span<const Tensor> inputs) {
 
 } // namespace
 
+Precision precision_named(std::string_view name) {
+    if (name != "auto" && name != "fp32" && name != "fp16") {
+        throw UsageError(fmt::format("the precision must be auto, fp32 or fp16, not '{}'", name));
+    }
+    if (name == "auto") {
+        return Precision::automatic;
+    }
+    return name == "fp32" ? Precision::fp32 : Precision::fp16;
+}
+
 Processor Processor::gpu(gpu::Scheduler& scheduler, Precision precision) {
     if (const std::optional<Arithmetic> matrices =
             precision != Precision::fp32 ? tuned_matrices(scheduler) : std::nullopt) {

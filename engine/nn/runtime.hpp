@@ -12,6 +12,8 @@ namespace lorikeet::nn {
 
 /// `automatic` is fp16 where a GPU has cooperative matrices. The CPU always computes in fp32.
 enum class Precision : std::uint8_t { automatic, fp32, fp16 };
+/// Of auto, fp32 or fp16. Throws UsageError.
+Precision precision_named(std::string_view name);
 
 /// Where and how networks run.
 struct Processor {

@@ -117,9 +117,9 @@ Preset find_preset(std::string_view name_or_file) {
                                  nearest(name_or_file, names), join(names, ", ")));
 }
 
-std::string preset_text(const Recipe& recipe, const fs::path& file) {
+std::string preset_text(const Recipe& recipe, const fs::path& file, const Masks& spare) {
     const fs::path folder = fs::absolute(file).parent_path();
-    const Masks masks = masks_of(recipe);
+    const Masks masks = joined(masks_of(recipe), spare);
     OrderedJson json{{"version", masks.empty() ? 1 : newest_preset_version}, {"steps", OrderedJson::array()}};
     for (const Step& step : recipe) {
         json["steps"].push_back(stored_step(step, folder));

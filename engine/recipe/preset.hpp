@@ -37,8 +37,9 @@ bool looks_like_preset(const std::filesystem::path& file);
 /// A file if there is one of that name, otherwise a built-in preset. Throws UsageError or FileError.
 Preset find_preset(std::string_view name_or_file);
 
-/// With every setting, so that it means the same if a default ever changes.
-std::string preset_text(const Recipe& recipe, const std::filesystem::path& file);
+/// With every setting, so that it means the same if a default ever changes. Of the `spare` masks, it also has those
+/// that no step uses.
+std::string preset_text(const Recipe& recipe, const std::filesystem::path& file, const Masks& spare = {});
 void write_preset(const Recipe& recipe, PendingFile& file);
 
 } // namespace lorikeet::recipe

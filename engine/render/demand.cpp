@@ -10,6 +10,8 @@ namespace lorikeet::render {
 
 Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth, bool is_raw) {
     std::map<Hash, std::size_t> on_host;
+    bool measures = false;
+    bool measures_by_network = false;
     const auto keep = [&](const Node& node) {
         on_host[node.hash] =
             node.as<Source>() != nullptr ? 0 : Image::bytes_needed(node.format.size, node.format.depth);
@@ -25,6 +27,8 @@ Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth, bool is
         const Image black({1, 1}, Depth::u8);
         std::fill_n(black.row<std::uint8_t>(0), 4, 0);
         const auto* const function = std::get_if<0>(&statistics->as<Statistics>()->measure);
+        measures = true;
+        measures_by_network = measures_by_network || function == nullptr;
         const std::vector<float> numbers = function != nullptr ? (*function)(black) : std::vector<float>(1);
         return std::make_shared<const nn::Tensor>(nn::Tensor::of_reals({1, 1, 1, std::ssize(numbers)}, numbers));
     };
@@ -65,7 +69,11 @@ Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth, bool is
     for (const auto& [hash, size] : on_host) {
         bytes += size;
     }
-    return {bytes, work, plan.needs_vulkan()};
+    const auto ignores_alpha = [](const Pass& pass) {
+        return !pass.head || (pass.area() != nullptr && pass.area()->only_moves);
+    };
+    return {bytes, work, plan.needs_vulkan(), measures_by_network || plan.network_count() > 0,
+            measures || !std::ranges::all_of(plan.passes, ignores_alpha)};
 }
 
 } // namespace lorikeet::render

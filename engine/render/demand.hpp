@@ -12,6 +12,10 @@ struct Demand {
     double work = 0;
     /// Whether some step exists only as a shader.
     bool needs_vulkan = false;
+    /// Whether a network runs, be it only for a mask.
+    bool runs_network = false;
+    /// Whether it gains anything from a source that is known to be opaque.
+    bool weighs_alpha = true;
 };
 
 Demand demand_of(const recipe::Recipe& recipe, Size source, Depth depth, bool is_raw = false);

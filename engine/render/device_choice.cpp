@@ -35,11 +35,11 @@ DeviceChoice choose_device(std::string_view wanted, const gpu::Adapters& availab
     if (word == "cpu") {
         return {};
     }
-    if (word != "auto" && word != "gpu") {
+    if (word != "auto" && word != "gpu" && !available.is_lost_in_fork) {
         return {.backend = Backend::gpu, .adapter = find_named(word, available)};
     }
     if (available.usable.empty()) {
-        if (word == "gpu") {
+        if (word != "auto") {
             throw Error("there is no GPU to use: " + available.problem);
         }
         return {.note = available.problem};

@@ -23,6 +23,9 @@ gpu::Scheduler& Devices::software() {
     if (!software_) {
         const std::vector<gpu::Adapter>& adapters = gpu::adapters().usable;
         const auto found = std::ranges::find_if(adapters, &gpu::Adapter::software);
+        if (gpu::adapters().is_lost_in_fork) {
+            throw Error("a GLSL kernel cannot run, since " + gpu::adapters().problem);
+        }
         if (found == adapters.end()) {
             throw NoSoftwareDevice();
         }

@@ -16,10 +16,11 @@ Engine::Engine(DeviceChoice choice, std::optional<std::size_t> gpu_memory, nn::P
       devices_(std::move(choice), gpu_memory), precision_(precision), cache_(platform::usable_memory() / 4) {}
 
 template <class Action>
-Rendered Engine::in_turn(PriorityLock& lock, Request request, Action action) {
+Rendered Engine::in_turn(Request request, Action action) {
     const Host::Scope scope(host_);
     const Stopwatch waiting;
-    PriorityLock::Hold turn(lock, request.priority, request.stop);
+    PriorityLock unshared;
+    PriorityLock::Hold turn(request.takes_turn ? lock_ : unshared, request.priority, request.stop);
     const double waited_ms = waiting.milliseconds();
     const ThreadLimit limit(request.threads);
     const Stopwatch watch;
@@ -39,7 +40,7 @@ std::optional<Rendered> Engine::evaluate(const io::Picture& source, const recipe
                             source.pixels.size())); // Whatever is past the limits is refused before any step runs.
     const io::Picture start = recipe::source_for(recipe, source);
     std::optional<io::Picture> picture;
-    Rendered rendered = in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
+    Rendered rendered = in_turn(request, [&](Executor& executor, const Request& settled) {
         const auto preview_memory = [&] { return settled.backend == Backend::gpu ? host_pool() : heap(); };
         picture =
             Evaluator(executor, settled,
@@ -77,16 +78,15 @@ RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::R
     const Size size = output->format.size;
     const bool needs_device = request.backend.value_or(choice().backend) == Backend::gpu || plan.needs_vulkan();
     const auto outcome = std::make_shared<Outcome>(Outcome{.warnings = graph.warnings});
+    Request for_strips = request;
+    for_strips.takes_turn = needs_device; // The files of a batch need not wait for each other.
     const auto read = [=, this](int top, const Image& strip) {
         const Rect rows{0, top, size.width, strip.height()};
         const int still_needed = plan.regions(Rect::between(0, top, size.width, size.height)).front().y;
         const ImagePart part = input->reach(still_needed, plan.regions(rows).front().bottom());
-        // A strip on the CPU shares nothing with other work, so the files of a batch need not wait for each other.
-        PriorityLock unshared;
-        const Rendered made =
-            in_turn(needs_device ? lock_ : unshared, request, [&](Executor& executor, const Request& /*settled*/) {
-                executor.run(plan, leaves_of_strip(plan, rows, part, request.stop), {strip, rows});
-            });
+        const Rendered made = in_turn(for_strips, [&](Executor& executor, const Request& /*settled*/) {
+            executor.run(plan, leaves_of_strip(plan, rows, part, request.stop), {strip, rows});
+        });
         outcome->device = made.device;
         outcome->wall_ms += made.wall_ms;
         outcome->waited_ms += made.waited_ms;
@@ -110,7 +110,7 @@ RenderedStream Engine::stream(const io::StreamedPicture& source, const recipe::R
 filters::SelectionPtr Engine::select_object(const io::Picture& source, const recipe::MaskPart& part,
                                             const Request& request) {
     filters::SelectionPtr selection;
-    in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
+    in_turn(request, [&](Executor& executor, const Request& settled) {
         Evaluator evaluator(executor, settled, {request.cached ? &cache_ : nullptr, *heap_pool_, objects_});
         selection = selection_of(
             part, {.source = source_node(source), .measure = std::bind_front(&Evaluator::measure, &evaluator)});
@@ -121,16 +121,15 @@ filters::SelectionPtr Engine::select_object(const io::Picture& source, const rec
 Inferred Engine::infer(const std::shared_ptr<const nn::Model>& model, std::span<const nn::Tensor> inputs,
                        const Request& request) {
     nn::Inference inference;
-    const Rendered account = in_turn(lock_, request, [&](Executor& executor, const Request& /*settled*/) {
-        inference = executor.infer(model, inputs);
-    });
+    const Rendered account = in_turn(
+        request, [&](Executor& executor, const Request& /*settled*/) { inference = executor.infer(model, inputs); });
     return {std::move(inference), static_cast<const Outcome&>(account)};
 }
 
 Inferred Engine::look(const nn::PictureJob& job, const io::Picture& picture, const Request& request) {
     const io::Picture photo = recipe::source_for({}, picture);
     nn::Inference inference;
-    const Rendered account = in_turn(lock_, request, [&](Executor& executor, const Request& settled) {
+    const Rendered account = in_turn(request, [&](Executor& executor, const Request& settled) {
         Evaluator evaluator(executor, settled, {.scratch = *heap_pool_, .objects = objects_});
         const NodePtr view = squeezed_for_network(source_node(photo), job.view_size(picture.pixels.size()), 0);
         inference = executor.look(job, evaluator.sample(view).value_or(Image()));
@@ -141,7 +140,7 @@ Inferred Engine::look(const nn::PictureJob& job, const io::Picture& picture, con
 Outcome Engine::compute(const NetworkWork& work, Request request) {
     request.precision = nn::Precision::fp32;
     const Rendered account =
-        in_turn(lock_, request, [&](Executor& executor, const Request& /*settled*/) { executor.compute(work); });
+        in_turn(request, [&](Executor& executor, const Request& /*settled*/) { executor.compute(work); });
     return static_cast<const Outcome&>(account);
 }
 

@@ -62,15 +62,17 @@ public:
     std::shared_ptr<Allocator> host_pool();
     /// The same if work runs on the GPU, and otherwise a pool that opens no device.
     std::shared_ptr<Allocator> result_pool();
+    /// Pooled memory that no GPU reaches, which another program may keep and its forks inherit.
+    [[nodiscard]] const std::shared_ptr<Allocator>& heap_pool() const { return heap_pool_; }
     /// Opens the chosen device if need be. Throws gpu::DeviceError.
     gpu::Scheduler& scheduler() { return devices_.scheduler(); }
     /// The same. A source or a result may lie in its pool, if the request is for the GPU and may not fall back.
     std::shared_ptr<gpu::SharedDevice> shared_device() { return scheduler().shared(); }
 
 private:
-    /// Waits for the turn at `lock`, and returns the account of what `action` then does with an executor.
+    /// Waits for the turn, and returns the account of what `action` then does with an executor.
     template <class Action>
-    Rendered in_turn(PriorityLock& lock, Request request, Action action);
+    Rendered in_turn(Request request, Action action);
     std::optional<Rendered> evaluate(const io::Picture& source, const recipe::Recipe& recipe, const Request& request,
                                      bool may_run_networks);
 

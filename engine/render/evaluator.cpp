@@ -55,8 +55,9 @@ std::optional<io::Picture> Evaluator::render(const io::Picture& source, const re
     if (region.empty() || !Rect::of(format.size).contains(region)) {
         throw std::invalid_argument("the region to render is not inside the picture");
     }
-    Image pixels(region.size(), request_.depth.value_or(source.pixels.depth()),
-                 *(request_.allocator ? request_.allocator : heap()));
+    Image pixels = request_.place_result ? request_.place_result(region.size(), format.opaque)
+                                         : Image(region.size(), request_.depth.value_or(source.pixels.depth()),
+                                                 *(request_.allocator ? request_.allocator : heap()));
     pixels.set_opaque(format.opaque);
     // An output that is kept is made for its surface, and copied from there.
     const bool is_kept = (resources_.cache != nullptr && keeping_of(*graph->output, Use::picture) != Keeping::never &&
@@ -149,7 +150,7 @@ std::optional<Image> Evaluator::sample(const NodePtr& node) {
     if (node->as<Source>() != nullptr || is_network(*node) || is_sparse(*node)) {
         const std::optional<ImagePart> kept = supply(node, whole, Use::sample);
         decided_[node->hash] = Keeping::always;
-        return kept ? std::optional(on_host(*kept).pixels) : std::nullopt;
+        return kept ? std::optional(as_plain(on_host(*kept).pixels, resources_.scratch)) : std::nullopt;
     }
     Image pixels(whole.size(), node->format.depth, resources_.scratch);
     pixels.set_opaque(node->format.opaque);

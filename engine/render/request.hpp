@@ -31,6 +31,8 @@ struct Request {
     std::optional<Size> full_size;
     /// For the result; ordinary memory unless given.
     std::shared_ptr<Allocator> allocator;
+    /// In place of that: gives the result's pixels, once its size and whether it is sure to be opaque are known.
+    std::function<Image(Size, bool is_opaque)> place_result;
 
     std::optional<Backend> backend;
     /// Whether work that the GPU cannot do moves to the CPU, with a warning, or fails.
@@ -38,6 +40,8 @@ struct Request {
     /// The most CPU threads to use.
     std::optional<int> threads;
     Priority priority = Priority::background;
+    /// Work on the CPU that has no networks, kernels or cache shares nothing with other work, and need not wait for it.
+    bool takes_turn = true;
     std::stop_token stop;
     OnProgress on_progress;
     /// Of encoding the photo for an object mask.

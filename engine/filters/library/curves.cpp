@@ -30,11 +30,17 @@ Operations build(const Context& step) {
     // Every 8-bit level falls on a point.
     constexpr int points = 255 * 8 + 1;
     const MonotoneSpline master(step.list("master"));
-    std::vector<float> table;
+    std::vector<float> table(std::size_t{3} * points);
+    auto next = table.begin();
     for (const char* name : {"red", "green", "blue"}) {
+        // On a small picture, the table is most of the work.
+        if (next != table.begin() && step.list(name) == step.list("red")) {
+            next = std::copy_n(table.begin(), points, next);
+            continue;
+        }
         const MonotoneSpline channel(step.list(name));
         for (int i = 0; i < points; ++i) {
-            table.push_back(float(master(channel(double(i) / (points - 1)))));
+            *next++ = float(master(channel(double(i) / (points - 1))));
         }
     }
     return {per_channel<shaders::curves>("curves", make_table(std::move(table)), points)};

@@ -35,31 +35,33 @@ void sum_taps(const std::vector<Fixed>& weights, Line line, Fixed start, Fixed* 
 
 void blur_run(const std::vector<Fixed>& weights, const Image& in, int x, int y, int count, std::uint8_t* out) {
     const int radius = int(weights.size()) - 1;
+    const int channels = in.channels();
     // Each product is rounded down, by half a unit on average.
     const auto lost = Fixed(weights.size() / 2);
     thread_local std::vector<Fixed> columns;
     thread_local std::vector<Fixed> sums;
-    columns.resize(4 * std::size_t(run_pixels + 2 * radius));
-    sums.resize(4 * std::size_t{run_pixels});
+    columns.resize(std::size_t(channels) * std::size_t(run_pixels + 2 * radius));
+    sums.resize(std::size_t(channels) * run_pixels);
 
     const int left = std::max(x - radius, 0);
     const int right = std::min(x + count + radius, in.width());
-    const auto column = [&, first = columns.data()](int at) { return first + 4 * (at - x + radius); };
+    const auto column = [&, first = columns.data()](int at) { return first + channels * (at - x + radius); };
     const auto row = [&](int tap) {
-        return in.row<const std::uint8_t>(std::clamp(y + tap, 0, in.height() - 1)) + 4 * left;
+        return in.row<const std::uint8_t>(std::clamp(y + tap, 0, in.height() - 1)) + channels * left;
     };
-    sum_taps(weights, row, lost, column(left), 4 * (right - left));
+    sum_taps(weights, row, lost, column(left), channels * (right - left));
     for (int at = x - radius; at < left; ++at) {
-        std::copy_n(column(left), 4, column(at));
+        std::copy_n(column(left), channels, column(at));
     }
     for (int at = right; at < x + count + radius; ++at) {
-        std::copy_n(column(right - 1), 4, column(at));
+        std::copy_n(column(right - 1), channels, column(at));
     }
     constexpr int half_level = 1 << (fraction_bits - 1);
-    sum_taps(weights, [&](int tap) { return column(x + tap); }, Fixed(lost + half_level), sums.data(), 4 * count);
+    sum_taps(
+        weights, [&](int tap) { return column(x + tap); }, Fixed(lost + half_level), sums.data(), channels * count);
     vectorised([=, from = sums.data()] {
         LORIKEET_INDEPENDENT
-        for (int i = 0; i < 4 * count; ++i) {
+        for (int i = 0; i < channels * count; ++i) {
             out[i] = std::uint8_t(from[i] >> fraction_bits);
         }
     });
@@ -78,10 +80,9 @@ ByteRows blur_bytes(const std::vector<float>& weights) {
         half.front() = Fixed(half.front() - half.back());
     }
     half.resize(round_up<std::size_t>(half.size(), taps_at_once));
-    return [half](const Image& in, int x, int y, int count, Word* out) {
+    return [half](const Image& in, int x, int y, int count, std::uint8_t* out) {
         for (int done = 0; done < count; done += run_pixels) {
-            blur_run(half, in, x + done, y, std::min(run_pixels, count - done),
-                     reinterpret_cast<std::uint8_t*>(out + done));
+            blur_run(half, in, x + done, y, std::min(run_pixels, count - done), out + done * in.channels());
         }
     };
 }

@@ -56,8 +56,8 @@ void pick_in_planes(const Planes& in, const Planes& out, Size window, bool large
 void pick_in_stored(const ImagePart& in, const ImagePart& out, Size window, bool largest) {
     const Size piece_size = window.height == 1 ? Size{out.rect.width, 1} : Size{256, out.rect.height};
     const cv::Mat source = as_mat(in.pixels);
-    const Image scratch =
-        scratch_image(Rect::of(piece_size).grown(window.width / 2, window.height / 2).size(), in.pixels.depth());
+    const Image scratch = scratch_image(Rect::of(piece_size).grown(window.width / 2, window.height / 2).size(),
+                                        in.pixels.depth(), in.pixels.channels());
     for (int y = out.rect.y; y < out.rect.bottom(); y += piece_size.height) {
         for (int x = out.rect.x; x < out.rect.right(); x += piece_size.width) {
             const Rect piece = Rect::of(piece_size).moved(x, y).clamped(out.rect);
@@ -66,8 +66,9 @@ void pick_in_stored(const ImagePart& in, const ImagePart& out, Size window, bool
             cv::copyMakeBorder(source(within(in.rect, piece)), as_mat(work), window.height / 2, window.height / 2,
                                window.width / 2, window.width / 2, cv::BORDER_REPLICATE);
             with_sample_type(work.depth(), [&]<class Sample>(Sample) {
-                pick_in_place(Grid<Sample>{work.row<Sample>(0), work.stride() / sizeof(Sample), work.size(), 4}, window,
-                              largest);
+                pick_in_place(
+                    Grid<Sample>{work.row<Sample>(0), work.stride() / sizeof(Sample), work.size(), work.channels()},
+                    window, largest);
             });
             copy_pixels(work.part(Rect::of(piece.size())), out.pixels.part(piece.moved(-out.rect.x, -out.rect.y)));
         }

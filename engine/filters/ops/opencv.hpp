@@ -8,9 +8,9 @@ namespace lorikeet::filters {
 
 /// The same pixels, not a copy.
 inline cv::Mat as_mat(const Image& image) {
-    const int type = with_sample_type(
-        image.depth(), []<class Sample>(Sample) { return cv::traits::Type<cv::Vec<Sample, 4>>::value + 0; });
-    return {image.height(), image.width(), type, image.row(0), image.stride()};
+    const int depth =
+        with_sample_type(image.depth(), []<class Sample>(Sample) { return cv::traits::Depth<Sample>::value + 0; });
+    return {image.height(), image.width(), CV_MAKETYPE(depth, image.channels()), image.row(0), image.stride()};
 }
 
 /// Where `part` lies within `whole`.

@@ -27,8 +27,8 @@ Planes::Planes(const Rect& rect, int channels)
     first_ = reinterpret_cast<float*>(block_->bytes().data());
 }
 
-Image scratch_image(Size size, Depth depth) {
-    return {size, depth, scratch_pool(Image::bytes_needed(size, depth))};
+Image scratch_image(Size size, Depth depth, int channels) {
+    return Image::packed(size, depth, channels, scratch_pool(Image::bytes_needed(size, depth)));
 }
 
 } // namespace lorikeet::filters

@@ -42,6 +42,6 @@ private:
 };
 
 /// From the same pool of recently used memory as planes.
-Image scratch_image(Size size, Depth depth);
+Image scratch_image(Size size, Depth depth, int channels = 4);
 
 } // namespace lorikeet::filters

@@ -3,7 +3,9 @@
 #include "engine/filters/ops/cpu_shortcuts.hpp"
 #include "engine/filters/ops/shared_function.hpp"
 
+#include <bit>
 #include <cstring>
+#include <utility>
 
 namespace lorikeet::shaders {
 #include "filters/remap.glsl"
@@ -36,12 +38,14 @@ void move_stored(const ImagePart& source, const float* of_x, const float* of_y, 
     const std::size_t y_step = transposed ? PixelBytes : in.stride();
     std::vector<std::size_t> offsets(static_cast<std::size_t>(out.width()));
     bool adjacent = true;
-    bool reversed = PixelBytes == sizeof(Word);
+    bool reversed = std::has_single_bit(PixelBytes) && PixelBytes <= sizeof(Word);
     for (std::size_t x = 0; x < offsets.size(); ++x) {
         offsets[x] = std::size_t(int(of_x[x]) - x_origin) * x_step;
         adjacent = adjacent && offsets[x] == offsets[0] + x * PixelBytes;
         reversed = reversed && offsets[x] == offsets[0] - x * PixelBytes;
     }
+    const std::size_t furthest = std::ranges::max(offsets);
+    const std::byte* const last_pixel = in.pixel(in.width() - 1, in.height() - 1);
     for (int y = 0; y < out.height(); ++y) {
         const std::byte* const line = in.row(0) + std::size_t(int(of_y[y]) - y_origin) * y_step;
         std::byte* to = out.row(y);
@@ -50,18 +54,25 @@ void move_stored(const ImagePart& source, const float* of_x, const float* of_y, 
             continue;
         }
         if (reversed) {
-            vectorised([from = reinterpret_cast<const Word*>(line + offsets[0]), words = out.row<Word>(y),
+            using Pixel = std::conditional_t<PixelBytes == 1, std::uint8_t,
+                                             std::conditional_t<PixelBytes == 2, std::uint16_t, Word>>;
+            vectorised([from = reinterpret_cast<const Pixel*>(line + offsets[0]), pixels = out.row<Pixel>(y),
                         count = out.width()] {
                 LORIKEET_INDEPENDENT
                 for (int x = 0; x < count; ++x) {
-                    words[x] = from[-x];
+                    pixels[x] = from[-x];
                 }
             });
             continue;
         }
-        for (const std::size_t offset : offsets) {
-            std::memcpy(to, line + offset, PixelBytes);
-            to += PixelBytes;
+        // RGB moves faster with a little of its neighbour, which the next pixel then covers.
+        const std::size_t rounded_up = line + furthest < last_pixel ? offsets.size() - 1 : 0;
+#pragma GCC unroll 4
+        for (const std::size_t offset : std::span(offsets).first(rounded_up)) {
+            std::memcpy(std::exchange(to, to + PixelBytes), line + offset, std::bit_ceil(PixelBytes));
+        }
+        for (const std::size_t offset : std::span(offsets).subspan(rounded_up)) {
+            std::memcpy(std::exchange(to, to + PixelBytes), line + offset, PixelBytes);
         }
     }
 }
@@ -78,8 +89,10 @@ AreaOp remap(Size output, const Mapping& of_x, const Mapping& of_y, bool transpo
     };
     const auto stored = [=](const ImagePart& in, const ImagePart& out) {
         with_sample_type(in.pixels.depth(), [&]<class Sample>(Sample) {
-            move_stored<4 * sizeof(Sample)>(in, xs->data() + out.rect.x, ys->data() + out.rect.y, transposed,
-                                            out.pixels);
+            constexpr std::array by_channels{move_stored<sizeof(Sample)>, move_stored<3 * sizeof(Sample)>,
+                                             move_stored<4 * sizeof(Sample)>};
+            by_channels.at(in.pixels.channels() / 2)(in, xs->data() + out.rect.x, ys->data() + out.rect.y, transposed,
+                                                     out.pixels);
         });
     };
     return gathering<shaders::remap>("remap",

@@ -2,6 +2,7 @@
 
 // Turns a function that is both GLSL and C++ into an operation with both back ends.
 
+#include "engine/core/rgb_shuffles.hpp"
 #include "engine/core/simd.hpp"
 #include "engine/filters/glsl.hpp"
 #include "engine/filters/ops/cpu_shortcuts.hpp"
@@ -76,15 +77,36 @@ void map_pixels(const PixelRun& run, Arguments... arguments) {
     });
 }
 
+/// Without the alpha.
+template <auto Function, class... Arguments>
+Word map_word(Word word, const Arguments&... arguments) {
+    const shaders::vec3 c = Function({unit_in<8>(word, 0), unit_in<8>(word, 8), unit_in<8>(word, 16)}, arguments...);
+    return level_of<8>(c.r) | level_of<8>(c.g) << 8U | level_of<8>(c.b) << 16U;
+}
+
 template <auto Function, class... Arguments>
 void map_bytes(const PixelRun& run, const Word* from, Word* to, Arguments... arguments) {
     vectorised([=] {
         LORIKEET_INDEPENDENT
         for (int i = 0; i < run.count; ++i) {
-            const Word word = from[i];
-            const shaders::vec3 c = Function({unit_in<8>(word, 0), unit_in<8>(word, 8), unit_in<8>(word, 16)},
-                                             for_pixel(arguments, run, i)...);
-            to[i] = level_of<8>(c.r) | level_of<8>(c.g) << 8U | level_of<8>(c.b) << 16U | (word & 0xFF000000U);
+            to[i] = map_word<Function>(from[i], for_pixel(arguments, run, i)...) | (from[i] & 0xFF000000U);
+        }
+    });
+}
+
+/// Its shuffles go on beside its arithmetic, where passes of their own would add a sixth.
+template <auto Function, class... Arguments>
+void map_rgb_bytes(const PixelRun& run, const std::uint8_t* from, std::uint8_t* to, Arguments... arguments) {
+    vectorised([=] {
+        constexpr int group = PixelShortcuts::rgb_group;
+        for (int first = 0; first < run.count; first += group) {
+            alignas(64) std::array<Word, group> words;
+            add_alpha(from + 3 * first, reinterpret_cast<std::uint8_t*>(words.data()), group);
+            LORIKEET_INDEPENDENT
+            for (int i = 0; i < group; ++i) {
+                words[i] = map_word<Function>(words[i], for_pixel(arguments, run, first + i)...);
+            }
+            drop_alpha(reinterpret_cast<const std::uint8_t*>(words.data()), to + 3 * first, group);
         }
     });
 }
@@ -121,9 +143,13 @@ PixelOp per_pixel(std::string_view name, const Arguments&... arguments) {
         .cpu = [=](const PixelRun& run) { detail::map_pixels<Function>(run, detail::for_cpu(arguments)...); },
     };
     if constexpr (!detail::sees_alpha(Function)) {
-        op.shortcuts = offer(PixelShortcuts{[=](const PixelRun& run, const Word* from, Word* to) {
-            detail::map_bytes<Function>(run, from, to, detail::for_cpu(arguments)...);
-        }});
+        op.shortcuts =
+            offer(PixelShortcuts{[=](const PixelRun& run, const Word* from, Word* to) {
+                                     detail::map_bytes<Function>(run, from, to, detail::for_cpu(arguments)...);
+                                 },
+                                 [=](const PixelRun& run, const std::uint8_t* from, std::uint8_t* to) {
+                                     detail::map_rgb_bytes<Function>(run, from, to, detail::for_cpu(arguments)...);
+                                 }});
     }
     return op;
 }
@@ -132,7 +158,7 @@ PixelOp per_pixel(std::string_view name, const Arguments&... arguments) {
 template <auto Function, class... Arguments>
 PixelOp per_channel(std::string_view name, const Arguments&... arguments) {
     PixelOp op = per_pixel<Function>(name, arguments...);
-    op.shortcuts = offer(PixelShortcuts{op.shortcuts ? op.shortcuts->bytes : nullptr, true});
+    op.shortcuts = offer(PixelShortcuts{.tabulate = true});
     return op;
 }
 

@@ -1,3 +1,4 @@
+#include "engine/core/fork_guard.hpp"
 #include "engine/io/readers/readers.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 
@@ -19,6 +20,8 @@ std::unique_ptr<Decoder> open_webp(const Input& input) {
     }
     header.set_exif(Exif::from_block(chunks["EXIF"]));
     header.metadata.xmp = xmp::read(chunks["XMP "], header.warnings);
+    static const ForkGuard threads; // Of libvips' loaders, only this one starts any.
+    threads.check("libvips' reader of WebP");
     return std::make_unique<VipsDecoder>(VipsDecoder::loader("webpload_source", input), std::move(header));
 }
 

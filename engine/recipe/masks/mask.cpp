@@ -173,6 +173,12 @@ std::string free_mask_name(const Masks& masks, const std::string& wanted) {
     return name;
 }
 
+Masks joined(Masks masks, const Masks& more) {
+    std::ranges::copy_if(more, std::back_inserter(masks),
+                         [&](const Mask& mask) { return std::ranges::count(masks, mask.name, &Mask::name) == 0; });
+    return masks;
+}
+
 Masks masks_of(const Recipe& recipe) {
     Masks all;
     for (const Step& step : recipe) {

@@ -42,6 +42,8 @@ struct Mask {
     [[nodiscard]] bool looks_at_picture() const;
     /// Whether it needs statistics, and so the whole picture.
     [[nodiscard]] bool measures() const;
+    /// Whether it has an object that has yet to be found.
+    [[nodiscard]] bool lacks_selection() const { return has_part(&MaskPart::lacks_selection); }
     bool operator==(const Mask&) const = default;
 };
 
@@ -60,6 +62,8 @@ std::string free_mask_name(const Masks& masks, const std::string& wanted);
 
 /// Those that the steps use, in that order, each after the masks that it takes in.
 Masks masks_of(const Recipe& recipe);
+/// With those of `more` whose names are not taken.
+Masks joined(Masks masks, const Masks& more);
 
 // These throw UnknownMask, or a UsageError for a cycle or for what is past a limit.
 

@@ -1,5 +1,6 @@
 #include "engine/render/cpu/pass.hpp"
 
+#include "engine/core/pixel_rows.hpp"
 #include "engine/filters/ops/cpu_shortcuts.hpp"
 #include "engine/render/cpu/rows.hpp"
 
@@ -10,7 +11,7 @@ using filters::Planes;
 namespace {
 
 /// Pixels that go through all the colour steps together: few enough to stay in the first-level cache.
-constexpr int run_length = 512;
+constexpr int run_length = most_run_pixels;
 
 struct RunBuffer {
     alignas(64) std::array<std::array<float, run_length>, 4> values;
@@ -33,9 +34,8 @@ Channels channels_at(const Planes& planes, int x, int y) {
     if (!surface.is_stored() || block.width > 2 * run_length || y + rows_ahead >= block.bottom()) {
         return;
     }
-    const std::size_t pixel = bytes_per_pixel(surface.stored.depth());
-    const std::byte* const row =
-        surface.stored.row(y + rows_ahead - surface.rect.y) + std::size_t(block.x - surface.rect.x) * pixel;
+    const std::size_t pixel = surface.stored.pixel_bytes();
+    const std::byte* const row = surface.stored.pixel(block.x - surface.rect.x, y + rows_ahead - surface.rect.y);
     for (std::size_t offset = 0; offset < std::size_t(block.width) * pixel; offset += cache_line) {
         __builtin_prefetch(row + offset);
     }
@@ -193,6 +193,17 @@ bool picks_from_stored(const Pass& pass, const CpuSurface& input) {
            input.stored.depth() <= shortcuts->deepest_stored && !pass.premultiply && !pass.unpremultiply;
 }
 
+/// What the block reads of the input, with values that can be compared.
+ImagePart checked_part(const Pass& pass, const CpuSurface& input, const Rect& block) {
+    if (!input.stored.layout().is_unchecked) {
+        return {input.stored, input.rect};
+    }
+    const Rect read = pass.reads(block).clamped(input.rect);
+    const ImagePart checked{filters::scratch_image(read.size(), Depth::f32, input.stored.channels()), read};
+    copy_pixels(input.stored_part(read), checked.pixels);
+    return checked;
+}
+
 } // namespace
 
 bool stays_stored(const Pass& pass, const CpuSurface& input) {
@@ -209,10 +220,13 @@ void run_pass(const Pass& pass, const PassSurfaces& surfaces, const Rect& block)
     }
     if (picks_from_stored(pass, input)) {
         const Depth depth = input.stored.depth();
-        const bool direct = stays_stored(pass, input) && target.is_stored() && target.stored.depth() == depth;
-        const CpuSurface result{
-            .rect = block, .stored = direct ? target.stored_part(block) : filters::scratch_image(block.size(), depth)};
-        pass.area()->shortcuts->stored({input.stored, input.rect}, {result.stored, block});
+        const int channels = input.stored.channels();
+        const bool direct = stays_stored(pass, input) && target.is_stored() && target.stored.depth() == depth &&
+                            target.stored.channels() == channels;
+        const CpuSurface result{.rect = block,
+                                .stored = direct ? target.stored_part(block)
+                                                 : filters::scratch_image(block.size(), depth, channels)};
+        pass.area()->shortcuts->stored(checked_part(pass, input, block), {result.stored, block});
         if (!direct) {
             finish(pass, &result, made, surfaces, block);
         }

@@ -1,5 +1,6 @@
 #include "engine/render/cpu/rows.hpp"
 
+#include "engine/core/pixel_rows.hpp"
 #include "engine/core/simd.hpp"
 #include "engine/core/words.hpp"
 #include "engine/filters/glsl.hpp"
@@ -62,6 +63,32 @@ void pack_as(const Channels& from, int count, std::byte* row) {
     });
 }
 
+// Floats go straight between an array and the planes, since they are too large to be moved twice.
+
+template <int Stored, bool Alpha>
+void unpack_unchecked(const float* row, int count, const Channels& to) {
+    vectorised([=] {
+        LORIKEET_INDEPENDENT
+        for (int x = 0; x < count; ++x) {
+            for (int c = 0; c < 3; ++c) {
+                to[c][x] = finite_sample(row[Stored * x + c % Stored], false);
+            }
+            if constexpr (Alpha) {
+                to[3][x] = Stored == 4 ? finite_sample(row[Stored * x + 3], true) : 1;
+            }
+        }
+    });
+}
+
+void pack_rgb_floats(const Channels& from, int count, float* row) {
+    vectorised([=] {
+        LORIKEET_INDEPENDENT
+        for (int x = 0; x < count; ++x) {
+            row[3 * x] = from[0][x], row[3 * x + 1] = from[1][x], row[3 * x + 2] = from[2][x];
+        }
+    });
+}
+
 template <auto Function>
 void map_in_place(const Channels& row, int count) {
     vectorised([=] {
@@ -73,21 +100,42 @@ void map_in_place(const Channels& row, int count) {
     });
 }
 
-std::byte* address(const Image& image, int x, int y) {
-    return image.row(y) + std::size_t(x) * bytes_per_pixel(image.depth());
+Channels moved(Channels channels, int by) {
+    for (float*& channel : channels) {
+        channel = channel != nullptr ? channel + by : nullptr;
+    }
+    return channels;
 }
 
 } // namespace
 
 void unpack(const Image& image, int x, int y, int count, const Channels& to) {
+    if (image.layout().is_unchecked) {
+        constexpr std::array opaque{unpack_unchecked<1, false>, unpack_unchecked<3, false>, unpack_unchecked<4, false>};
+        constexpr std::array clear{unpack_unchecked<1, true>, unpack_unchecked<3, true>, unpack_unchecked<4, true>};
+        (to[3] != nullptr ? clear : opaque)
+            .at(image.channels() / 2)(reinterpret_cast<const float*>(image.pixel(x, y)), count, to);
+        return;
+    }
     with_sample_type(image.depth(), [&]<class Sample>(Sample) {
-        (to[3] != nullptr ? unpack_as<Sample, true> : unpack_as<Sample, false>)(address(image, x, y), count, to);
+        const auto unpack_run = to[3] != nullptr ? unpack_as<Sample, true> : unpack_as<Sample, false>;
+        RgbaRun spare;
+        for (int done = 0; done < count; done += most_run_pixels) {
+            const int length = std::min(most_run_pixels, count - done);
+            unpack_run(read_rgba(image, x + done, y, length, spare.bytes.data()), length, moved(to, done));
+        }
     });
 }
 
 void pack(const Channels& from, int count, const Image& image, int x, int y) {
+    if (image.depth() == Depth::f32 && image.channels() == 3) {
+        pack_rgb_floats(from, count, reinterpret_cast<float*>(image.pixel(x, y)));
+        return;
+    }
     with_sample_type(image.depth(), [&]<class Sample>(Sample) {
-        (from[3] != nullptr ? pack_as<Sample, true> : pack_as<Sample, false>)(from, count, address(image, x, y));
+        fill_rgba(image, x, y, count, [&](std::byte* rgba) {
+            (from[3] != nullptr ? pack_as<Sample, true> : pack_as<Sample, false>)(from, count, rgba);
+        });
     });
 }
 

@@ -11,6 +11,7 @@ namespace lorikeet::render {
 using Channels = std::array<float*, 4>;
 
 void unpack(const Image& image, int x, int y, int count, const Channels& to);
+/// At most `most_run_pixels`.
 void pack(const Channels& from, int count, const Image& image, int x, int y);
 
 void premultiply(const Channels& row, int count);

@@ -25,8 +25,8 @@ std::vector<Rect> blocks_of(const Pass& pass, const Rect& rect, std::int64_t mos
     });
 }
 
-CpuSurface stored_surface(const Rect& rect, Depth depth, bool opaque) {
-    CpuSurface surface{.rect = rect, .stored = filters::scratch_image(rect.size(), depth)};
+CpuSurface stored_surface(const Rect& rect, Depth depth, bool opaque, int channels = 4) {
+    CpuSurface surface{.rect = rect, .stored = filters::scratch_image(rect.size(), depth, channels)};
     surface.stored.set_opaque(opaque);
     return surface;
 }
@@ -54,7 +54,7 @@ CpuSurface CpuTiles::make_target(std::size_t pass, const CpuSurface& input, cons
     if (feeds_network || (own.network() != nullptr && own.pixel_stages.empty())) {
         return stored_surface(rect, Depth::f32, own.opaque());
     }
-    return stays_stored(own, input) ? stored_surface(rect, input.stored.depth(), own.opaque())
+    return stays_stored(own, input) ? stored_surface(rect, input.stored.depth(), own.opaque(), input.stored.channels())
                                     : CpuSurface{.rect = rect, .planes = filters::Planes(rect, own.opaque() ? 3 : 4)};
 }
 
