@@ -55,6 +55,11 @@ target_link_libraries(lorikeet-compile-pipelines PRIVATE lorikeet_bench)
 lorikeet_add_test(includes ${CMAKE_CURRENT_SOURCE_DIR}/structure/includes_test ${PROJECT_SOURCE_DIR})
 lorikeet_add_test(install ${CMAKE_CURRENT_SOURCE_DIR}/installer/install_test ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 
+if(LORIKEET_PYTHON)
+    lorikeet_add_test(python ${CMAKE_CURRENT_SOURCE_DIR}/python/run ${PROJECT_BINARY_DIR})
+    set_property(TEST python APPEND PROPERTY ENVIRONMENT PYTHON=${Python_EXECUTABLE})
+endif()
+
 # The CPU's loops are compiled for several instruction sets, and a processor only picks one by itself.
 foreach(level baseline avx2)
     foreach(folder filters nn)

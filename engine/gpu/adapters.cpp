@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <optional>
 
@@ -138,9 +139,12 @@ private:
     Adapters in_fork_{.problem = ForkGuard::explanation("Vulkan"), .is_lost_in_fork = true};
 };
 
+std::atomic<bool> is_loaded = false;
+
 const Instance& instance() {
     // Never destroyed: at exit, drivers and layers run their own destructors in no order that we could follow.
     static const Instance* const only = new Instance;
+    is_loaded = true;
     return *only;
 }
 
@@ -148,6 +152,10 @@ const Instance& instance() {
 
 const Adapters& adapters() {
     return instance().adapters();
+}
+
+bool is_lost_in_fork() {
+    return is_loaded && adapters().is_lost_in_fork;
 }
 
 PFN_vkVoidFunction instance_function(const char* name) {

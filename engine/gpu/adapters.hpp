@@ -46,5 +46,7 @@ struct Adapters {
 
 /// Loads Vulkan on the first call. A missing loader or driver is a `problem`, not an exception.
 const Adapters& adapters();
+/// As adapters() would say, without loading anything.
+bool is_lost_in_fork();
 
 } // namespace lorikeet::gpu

@@ -1,0 +1,1 @@
+"""The compiled module, and in a wheel the libraries that it loads."""
