@@ -30,6 +30,7 @@ jobs:
             build/packages/*.deb
             build/packages/*.tar.xz
             build/packages/*.AppImage
+            build/packages/*.whl
 
   windows:
     runs-on: windows-2022

@@ -94,6 +94,20 @@ def test_raw_data_is_developed_as_on_the_command_line(cpu: lorikeet.Engine, step
     read = cpu.read(raw)
     np.testing.assert_array_equal(cpu.apply(read, step).pixels, cpu.read(tmp_path / "expected.tif").pixels)
     assert not read.pixels.flags.writeable
+    with pytest.warns(lorikeet.LorikeetWarning, match="develop did nothing"):
+        cpu.apply(cpu.apply(read, "flip"), "develop")
+
+
+def test_a_pillow_image_in_cmyk_goes_by_its_profile() -> None:
+    file = public_file("formats/icc/pizza-cmyk8-usswop.jpg") or pytest.skip("LORIKEET_TEST_DATA is not set")
+    # Without the profile, they are 7 levels apart.
+    assert np.abs(lorikeet.apply(Image.open(file)).astype(int) - lorikeet.read(file).pixels).mean() < 1
+
+
+def test_a_batch_of_one_goes_into_a_folder(tagged: Path, tmp_path: Path) -> None:
+    assert lorikeet.batch([tagged], tmp_path / "out")[0].output == tmp_path / "out/tagged.jpg"
+    with pytest.raises(lorikeet.BatchError, match="missing"):
+        lorikeet.batch(tmp_path / "missing", tmp_path / "other")
 
 
 def test_a_batch_writes_the_command_lines_files_with_the_gpus_codec(gpu: lorikeet.Engine, tmp_path: Path) -> None:

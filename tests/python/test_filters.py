@@ -127,6 +127,21 @@ def test_a_function_applies_its_filter() -> None:
         lorikeet.filters.hue(red, degree=1)
 
 
+def test_settings_may_be_arrays_and_keep_their_shape() -> None:
+    assert lorikeet.filters.blur(sigma=np.array([1.5], np.float32)) == "blur:sigma=1.5"
+    assert lorikeet.filters.crop(width=np.array(20)) == "crop:width=20"
+    assert lorikeet.filters.curves(master=[(0, 1), (1, 0)]) == "curves:master=0 1 1 0"
+    dot = np.zeros((5, 11), np.uint8)
+    dot[2, 5] = 90
+    streak = np.zeros_like(dot)
+    streak[2, 1:10] = 10
+    np.testing.assert_array_equal(lorikeet.filters.convolve(dot, matrix=np.ones((1, 9))), streak)
+    with pytest.raises(TypeError, match="not NoneType"):
+        lorikeet.filters.blur(None)
+    with pytest.raises(TypeError, match="mask must be the name"):
+        lorikeet.filters.blur(dot, mask=dot)
+
+
 def test_text_and_names_of_files_stay_what_they_are(tmp_path: Path) -> None:
     words = ' a "b", size=0.5 '
     assert lorikeet.Recipe(lorikeet.filters.text(text=words)).steps == ('text:text=" a ""b"", size=0.5 "',)

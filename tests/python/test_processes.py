@@ -160,6 +160,7 @@ def test_a_child_has_the_gpu_unless_its_parent_has_loaded_vulkan() -> None:
             assert "'spawn'" in message_of(lambda: lorikeet.Engine(0))
             assert "before a fork" in message_of(kept.download)
             with warnings.catch_warnings(record=True) as caught:
+                assert lorikeet.Engine().apply(small, "invert").min() == 255
                 assert lorikeet.apply(small, "invert").min() == 255
             assert "the CPU is used" in str(caught[0].message)
             assert "'spawn'" in message_of(lambda: lorikeet.apply(small, "text:text=b"))

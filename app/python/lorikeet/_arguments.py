@@ -12,9 +12,11 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 def encoded(text: FilePath) -> bytes:
     """A file's name, or text that may hold one."""
+    if not isinstance(text, str | os.PathLike):
+        raise TypeError(f"a file is named by a str or a Path, not by {type(text).__name__}")
     name = os.fsencode(text)
     if b"\0" in name:
-        raise UsageError(f"{text!r} has a NUL in it")
+        raise UsageError(f"{os.fspath(text)[:200]!r} has a NUL in it")
     return name
 
 

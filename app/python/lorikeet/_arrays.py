@@ -1,5 +1,7 @@
 """From whatever holds pixels to a NumPy view of it."""
 
+import importlib
+import io
 import sys
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
@@ -39,6 +41,10 @@ def _from_pillow(image: Any) -> Array:  # noqa: ANN401 (Pillow is no dependency)
         return np.asarray(image).astype(np.uint16, copy=False)
     if image.mode in {"I", "F"}:
         return np.asarray(image)
+    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        cms = importlib.import_module("PIL.ImageCms")
+        intent, flags = cms.Intent.RELATIVE_COLORIMETRIC, cms.Flags.BLACKPOINTCOMPENSATION
+        image = cms.profileToProfile(image, io.BytesIO(profile), cms.createProfile("sRGB"), intent, "RGB", flags=flags)
     if image.mode[-1] in "Aa" or "transparency" in image.info:
         mode = "RGBA"
     else:
@@ -56,14 +62,15 @@ def view_of(value: Any, name: str) -> Array:  # noqa: ANN401
         try:
             view: Array = np.from_dlpack(value)
         except (BufferError, RuntimeError) as error:
-            raise TypeError(f"{name} cannot be read from the CPU's memory: {error}") from error
+            raise TypeError(f"{name} must be in the CPU's memory, in a type that NumPy has: {error}") from error
         return view
     if hasattr(value, "__array_interface__"):
         return np.asarray(value)
     try:
         return np.asarray(memoryview(value))
     except TypeError:
-        raise TypeError(f"{name} must be an array or a Pillow image, not {type(value).__name__}") from None
+        kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
+        raise TypeError(f"{name} must be an array or a Pillow image, not {kind}") from None
 
 
 def with_channels(array: Array, name: str) -> Array:

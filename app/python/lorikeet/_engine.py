@@ -66,6 +66,7 @@ class Engine:
         self._options = options
         self._native: _native.Engine | None = None
         self._opening = threading.Lock()
+        self._was_on_cpu = False
         _engines.add(self)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
@@ -77,7 +78,8 @@ class Engine:
             with self._opening:
                 if self._native is None:
                     self._native = _native.Engine(*self._options)
-                    warn(filter(None, [self._native.fork_warning()]))
+                    if not self._was_on_cpu and (warning := self._native.fork_warning()):
+                        warn([warning])
         return self._native
 
     @property
@@ -249,6 +251,8 @@ def devices() -> list[str]:
 def _note_fork() -> None:
     _native.note_fork()
     for engine in _engines:
+        if engine._native:
+            engine._was_on_cpu = engine._native.label() == "CPU"
         engine._native, engine._opening = None, threading.Lock()
 
 

@@ -124,10 +124,14 @@ Made ArrayEngine::run(Call& call, Job& job, const std::function<render::Rendered
         });
     }
     const About& before = job.given.about;
+    if (before.is_developed && recipe::development_of(job.steps.recipe()) != nullptr) {
+        rendered.warnings.emplace_back("develop did nothing: only the photo that read() gives has the RAW data");
+    }
     return {{rendered.picture.pixels, job.channels},
             {{.profile = rendered.picture.profile, .optics = before.picture.optics},
              batch::origin_after(job.steps.recipe(), job.source.pixels.size(), before.origin),
-             before.file},
+             before.file,
+             before.is_developed || before.picture.sensor != nullptr},
             std::move(rendered.warnings)};
 }
 

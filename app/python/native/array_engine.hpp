@@ -14,6 +14,8 @@ struct About {
     io::Origin origin;
     /// Where it was read from, if anywhere.
     std::filesystem::path file;
+    /// Whether the pixels were made from RAW data that is no longer there.
+    bool is_developed = false;
 };
 
 /// Plain pixels that stay with their engine: in the GPU's memory, if that is where it works.

@@ -56,8 +56,11 @@ Warnings write(Call& call, const ArrayEngine& engine, const Given& given, const 
 
 void run_batch(Call& call, const ArrayEngine& engine, const Steps& steps, BatchOrder order,
                const std::function<void(std::size_t, const batch::BatchResult&)>& tell) {
-    batch::BatchList list({order.output, !order.name && batch::names_one_file(order.inputs, order.output),
-                           order.extension, batch::NamePattern(order.name.value_or("{name}"))});
+    // A Path cannot end in a slash, so only an extension tells a file from a folder.
+    const bool is_one_file =
+        !order.name && io::has_image_extension(order.output) && batch::names_one_file(order.inputs, order.output);
+    batch::BatchList list(
+        {order.output, is_one_file, order.extension, batch::NamePattern(order.name.value_or("{name}"))});
     std::vector<batch::BatchItem> items;
     call.interruptibly([&] {
         items = list.add(batch::find_inputs(order.inputs, order.output, call.stop()), call.stop());
