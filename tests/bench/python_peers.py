@@ -25,6 +25,7 @@ import cv2
 import numpy as np
 import pyvips
 import torch
+import torch._inductor.config
 from numpy.typing import NDArray
 from performance.page import Page, markdown, text
 from PIL import Image, ImageFilter
@@ -207,6 +208,8 @@ def line(label: str, work: Work, pixels: Pixels, device: str) -> list[str]:
 
 def main(device: str) -> None:
     pyvips.cache_set_max(0)
+    # Its workers would still be starting while the next row is timed.
+    torch._inductor.config.compile_threads = 1
     sample = lorikeet.read(SOURCE / "assets/sample/dandelions.jpg")
     large, small = (
         lorikeet.apply(sample, f"resize:width={width},height={height},keep-aspect=false", "grain").pixels

@@ -8,9 +8,6 @@ from pathlib import Path
 from PIL import Image
 from support import SOURCE, onnx_file, photo, python
 
-import lorikeet
-
-PACKAGE = lorikeet.__path__
 EXAMPLES = "\n".join(re.findall(r"```python\n(.*?)```", (SOURCE / "docs/python.md").read_text(), re.DOTALL))
 
 
@@ -35,6 +32,9 @@ def test_mypy_passes_the_examples_and_finds_mistakes(tmp_path: Path) -> None:
     # --strict also objects to each of these comments that is not needed.
     (tmp_path / "use.py").write_text(EXAMPLES + "".join(f"{line}  # type: ignore\n" for line in mistakes))
     done = subprocess.run(
-        [sys.executable, "-m", "mypy", "--strict", "use.py", *PACKAGE], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "-m", "mypy", "--strict", "-m", "use", "-p", "lorikeet"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stdout

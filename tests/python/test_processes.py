@@ -16,6 +16,7 @@ PRELUDE = """
         small, large = np.zeros((300, 300, 3), np.uint8), np.zeros((3000, 4000, 3), np.uint8)
         endless = ["bilateral:radius=30"] * 150
         def interrupt_soon():
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts without it.
             threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         def in_child(work):
             if (child := os.fork()) == 0:

@@ -37,16 +37,22 @@ ChannelTables tabulate(const Pass& pass) {
     }
 }
 
+/// No store reaches into the next pixel, whose load would wait for it if both images start at the same place in a page.
 [[gnu::noinline]] void look_up_rgb(const ChannelTables& tables, const std::uint8_t* from, std::uint8_t* to, int count) {
-    const auto move = [&](std::size_t bytes) {
-        const Word word = tables[0][from[0]] | tables[1][from[1]] | tables[2][from[2]];
-        std::memcpy(to, &word, bytes);
+    const auto word = [&](int i) {
+        return tables[0][from[3 * i]] | tables[1][from[3 * i + 1]] | tables[2][from[3 * i + 2]];
     };
-#pragma GCC unroll 4
-    for (int i = 1; i < count; ++i, from += 3, to += 3) {
-        move(sizeof(Word));
+    for (; count >= 4; count -= 4, from += 12, to += 12) {
+        const Word third = word(2);
+        const std::uint64_t front = word(0) | std::uint64_t{word(1)} << 24U | std::uint64_t{third} << 48U;
+        const Word back = third >> 16U | word(3) << 8U;
+        std::memcpy(to, &front, sizeof(front));
+        std::memcpy(to + sizeof(front), &back, sizeof(back));
     }
-    move(3);
+    for (int i = 0; i < count; ++i) {
+        const Word last = word(i);
+        std::memcpy(to + 3 * i, &last, 3);
+    }
 }
 
 /// Null unless the plan is just one operation that has such a shortcut.
