@@ -24,7 +24,7 @@ inline float finite_sample(float sample, bool is_alpha) {
     constexpr std::int32_t sign = std::numeric_limits<std::int32_t>::min();
     constexpr std::int32_t infinite = 0x7F800000;
     const auto bits = std::bit_cast<std::int32_t>(sample);
-    const std::int32_t most = std::bit_cast<std::int32_t>(is_alpha ? 1 : largest_float_sample);
+    const auto most = std::bit_cast<std::int32_t>(is_alpha ? 1 : largest_float_sample);
     const std::int32_t size = bits & ~sign;
     const std::int32_t limited = (size < most ? size : most) | (bits & sign);
     return std::bit_cast<float>(limited & -(int(size <= infinite) & ~(int(is_alpha) & int(bits < 0))));

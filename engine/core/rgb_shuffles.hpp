@@ -27,7 +27,7 @@ void widen_lanes(const Sample* from, Sample* to, std::index_sequence<Byte...> /*
     Lane first;
     Lane second;
     std::memcpy(&first, from, lane);
-    std::memcpy(&second, from + (rgb_in_lane - early) / sizeof(Sample), lane);
+    std::memcpy(&second, reinterpret_cast<const std::byte*>(from) + rgb_in_lane - early, lane);
     TwoLanes bytes = __builtin_shufflevector(first, second, Byte...);
     bytes = __builtin_shufflevector(bytes, bytes,
                                     (Byte / lane * (lane + early) + Byte % lane / rgba * rgb + Byte % rgba % rgb)...);
@@ -49,7 +49,7 @@ void narrow_lanes(const Sample* from, Sample* to, std::index_sequence<Byte...> /
     const Lane first = __builtin_shufflevector(bytes, bytes, Byte...);
     const Lane second = __builtin_shufflevector(bytes, bytes, lane + Byte...);
     std::memcpy(to, &first, lane);
-    std::memcpy(to + rgb_in_lane / sizeof(Sample), &second, IsLast ? rgb_in_lane : lane);
+    std::memcpy(reinterpret_cast<std::byte*>(to) + rgb_in_lane, &second, IsLast ? rgb_in_lane : lane);
 }
 
 } // namespace detail

@@ -130,7 +130,7 @@ def median_ms(run: Callable[[], object]) -> float:
     """After a warm-up."""
     run()
     times: list[float] = []
-    while not times or (sum(times) < (5000 if len(times) < 3 else 400) and len(times) < 2000):
+    while len(times) < 3 or (sum(times) < 400 and len(times) < 2000):
         start = time.perf_counter()
         run()
         times.append(1000 * (time.perf_counter() - start))
@@ -172,10 +172,16 @@ def through_vips(step: Step, out: Pixels) -> Step:
 
 
 def peer_ms(forms: list[Step], pixels: Pixels, ours: Pixels) -> float | str:
+    times = []
     for form in forms:
-        if (apart := np.abs(form(pixels).astype(np.int16) - ours).mean()) > 3:
+        start = time.perf_counter()
+        made = form(pixels)
+        first_ms = 1000 * (time.perf_counter() - start)
+        if (apart := np.abs(made.astype(np.int16) - ours).mean()) > 3:
             raise ValueError(f"a peer does other work: it is {apart:.1f} levels from ours on average")
-    return min(median_ms(partial(form, pixels)) for form in forms) if forms else ""
+        # Only PyTorch, which has several forms, spends seconds on warming up.
+        times.append(first_ms if first_ms > 10_000 and len(forms) == 1 else median_ms(partial(form, pixels)))
+    return min(times) if times else ""
 
 
 def own_ms(engine: lorikeet.Engine, pixels: Pixels, steps: list[str]) -> list[float]:

@@ -74,8 +74,8 @@ io::Picture ArrayEngine::picture_of(const Given& given) const {
 
 Image ArrayEngine::packed(const Image& pixels, int channels) const {
     std::atomic<bool> lost_color = false;
-    Image result = Image::packed(pixels.size(), pixels.depth(), channels == 4 || !is_opaque(pixels) ? 4 : channels,
-                                 *engine_->heap_pool());
+    const Image result = Image::packed(pixels.size(), pixels.depth(),
+                                       channels == 4 || !is_opaque(pixels) ? 4 : channels, *engine_->heap_pool());
     copy_pixels(pixels, result.noting_color_in(lost_color));
     return lost_color ? packed(pixels, 3) : result;
 }

@@ -15,7 +15,7 @@ void bind_pictures(py::module_& module, py::class_<ArrayEngine, std::shared_ptr<
 void bind_models(py::module_& module);
 
 inline py::str to_python(std::string_view text) {
-    return py::reinterpret_steal<py::str>(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
+    return py::reinterpret_steal<py::str>(PyUnicode_DecodeFSDefaultAndSize(text.data(), py::ssize_t(text.size())));
 }
 
 inline py::list to_python(const std::vector<std::string>& texts) {

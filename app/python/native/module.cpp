@@ -16,9 +16,9 @@ void raise(const char* kind, const std::exception& error) {
     PyErr_SetObject(py::module_::import("lorikeet._errors").attr(kind).ptr(), to_python(describe(error)).ptr());
 }
 
-void translate(std::exception_ptr failure) { // NOLINT(performance-unnecessary-value-param): pybind11 asks for it so
+void translate(std::exception_ptr failure) {
     try {
-        std::rethrow_exception(failure);
+        std::rethrow_exception(std::move(failure));
     } catch (const Cancelled&) {
         PyErr_SetNone(PyExc_SystemExit); // Only the end of the program stops another thread's call.
     } catch (const UsageError& error) {

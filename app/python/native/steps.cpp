@@ -39,7 +39,7 @@ std::shared_ptr<Steps> Steps::join(const std::vector<Part>& parts, const std::ve
 
 std::shared_ptr<Steps> Steps::of_photo(const std::filesystem::path& photo) {
     open_input(photo); // A misspelt name must not pass for a photo without edits.
-    recipe::Edit edit = recipe::Sidecars().read(photo);
+    const recipe::Edit edit = recipe::Sidecars().read(photo);
     if (!edit.problem.empty()) {
         throw FileError(photo, "its edit cannot be used: " + edit.problem);
     }
