@@ -151,6 +151,7 @@ platform::File PendingFile::create_draft() {
         folder_ = fs::absolute(destination_).parent_path();
         clear_stale_drafts_once(folder_);
         return in_folder([&] {
+            draft_.clear(); // An attempt whose folder vanished has named one.
             std::optional<platform::File> nameless = platform::File::create_nameless(folder_);
             return nameless ? *std::move(nameless) : create_named_draft();
         });

@@ -4,6 +4,11 @@
 #include "engine/core/text.hpp"
 #include "tests/support/files.hpp"
 
+#include <fmt/format.h>
+
+#include <barrier>
+#include <thread>
+
 #include <unistd.h>
 
 namespace lorikeet::test {
@@ -108,6 +113,27 @@ TEST(PendingFile, LeavesNothingUnlessPublished) {
     write_file(folder / "new/a.txt", "whole", IfExists::fail);
     EXPECT_THAT(folder.contents(), ElementsAre("new/a.txt"));
 }
+
+#ifndef _WIN32
+TEST(PendingFile, IsPublishedAlthoughOthersFailInItsNewFolder) {
+    const Folder folder;
+    constexpr int rounds = 300;
+    constexpr int writers = 8;
+    std::barrier start(writers);
+    std::vector<std::jthread> threads(writers);
+    for (int writer = 0; writer < writers; ++writer) {
+        threads[writer] = std::jthread([&, writer] {
+            for (int round = 0; round < rounds; ++round) {
+                start.arrive_and_wait();
+                PendingFile file(folder / fmt::format("{}/{}.txt", round, writer), IfExists::fail);
+                if (writer % 4 == 3) {
+                    EXPECT_NO_THROW(file.publish());
+                }
+            }
+        });
+    }
+}
+#endif
 
 TEST(PendingFile, DoesNotReplaceAFileThatAppearedMeanwhile) {
     const Folder folder;
