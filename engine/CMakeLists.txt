@@ -49,6 +49,8 @@ lorikeet_layer(render PUBLIC lorikeet_recipe)
 set(pixel_loops -ffinite-math-only -fno-signed-zeros $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-thread-jumps>)
 target_compile_options(lorikeet_filters PRIVATE ${pixel_loops})
 target_compile_options(lorikeet_render PRIVATE ${pixel_loops})
+# Its loops look up tables, which is up to three times slower in vectors.
+set_source_files_properties(render/cpu/bytes.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize SKIP_PRECOMPILE_HEADERS ON)
 
 lorikeet_layer(models PUBLIC lorikeet_render nlohmann_json::nlohmann_json PRIVATE PkgConfig::curl PkgConfig::crypto)
 lorikeet_embed(lorikeet_models model_descriptions ${PROJECT_SOURCE_DIR}/assets/models *.json)

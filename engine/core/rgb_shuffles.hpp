@@ -57,12 +57,12 @@ void narrow_lanes(const Sample* from, Sample* to, std::index_sequence<Byte...> /
 template <class Sample>
 void add_alpha(const Sample* rgb, Sample* rgba, std::size_t count) {
     constexpr std::size_t at_once = 2 * detail::lane / (4 * sizeof(Sample));
-    std::size_t x = 0;
+    const std::size_t whole = count / at_once * at_once;
 #pragma GCC unroll 4
-    for (; x < count / at_once * at_once; x += at_once) {
+    for (std::size_t x = 0; x < whole; x += at_once) {
         detail::widen_lanes(rgb + 3 * x, rgba + 4 * x, std::make_index_sequence<2 * detail::lane>());
     }
-    for (; x < count; ++x) {
+    for (std::size_t x = whole; x < count; ++x) {
         std::memcpy(rgba + 4 * x, rgb + 3 * x, 3 * sizeof(Sample));
         rgba[4 * x + 3] = full_scale<Sample>;
     }

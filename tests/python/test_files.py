@@ -87,12 +87,15 @@ def test_a_damaged_file_is_named(tmp_path: Path) -> None:
         lorikeet.read(tmp_path / "cut.jpg")
 
 
-@pytest.mark.parametrize("step", ["develop:exposure=1", "invert"])
-def test_raw_data_is_developed_as_on_the_command_line(cpu: lorikeet.Engine, step: str, tmp_path: Path) -> None:
+def test_raw_data_is_developed_as_on_the_command_line(cpu: lorikeet.Engine, tmp_path: Path) -> None:
+    step = "develop:exposure=1"
     raw = public_file("formats/raw/colorchart.dng") or pytest.skip("LORIKEET_TEST_DATA is not set")
     cli("apply", raw, "-o", tmp_path / "expected.tif", "-f", step, "--device", "cpu")
     read = cpu.read(raw)
     np.testing.assert_array_equal(cpu.apply(read, step).pixels, cpu.read(tmp_path / "expected.tif").pixels)
+    # The plain development is LibRaw's, of which a wheel has another version than the command line.
+    cpu.batch(raw, tmp_path / "plain.tif")
+    np.testing.assert_array_equal(read.pixels, cpu.read(tmp_path / "plain.tif").pixels)
     assert not read.pixels.flags.writeable
     with pytest.warns(lorikeet.LorikeetWarning, match="develop did nothing"):
         cpu.apply(cpu.apply(read, "flip"), "develop")

@@ -29,8 +29,7 @@ ChannelTables tabulate(const Pass& pass) {
     return tables;
 }
 
-/// Inlined, GCC would vectorise it, to a third of the speed.
-[[gnu::noinline]] void look_up(const ChannelTables& tables, const std::uint8_t* from, Word* to, int count) {
+void look_up(const ChannelTables& tables, const std::uint8_t* from, Word* to, int count) {
 #pragma GCC unroll 4
     for (int i = 0; i < count; ++i, from += 4) {
         to[i] = tables[0][from[0]] | tables[1][from[1]] | tables[2][from[2]] | Word{from[3]} << 24U;
@@ -38,7 +37,7 @@ ChannelTables tabulate(const Pass& pass) {
 }
 
 /// No store reaches into the next pixel, whose load would wait for it if both images start at the same place in a page.
-[[gnu::noinline]] void look_up_rgb(const ChannelTables& tables, const std::uint8_t* from, std::uint8_t* to, int count) {
+void look_up_rgb(const ChannelTables& tables, const std::uint8_t* from, std::uint8_t* to, int count) {
     const auto word = [&](int i) {
         return tables[0][from[3 * i]] | tables[1][from[3 * i + 1]] | tables[2][from[3 * i + 2]];
     };
