@@ -4,7 +4,7 @@
 #include "app/cli/output.hpp"
 #include "engine/batch/batch.hpp"
 #include "engine/batch/folder_watch.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

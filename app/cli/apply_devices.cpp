@@ -1,6 +1,6 @@
 #include "app/cli/apply_devices.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 namespace lorikeet::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/apply_report.hpp"
 
 #include "app/cli/output.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #include "engine/bench/waits/measure_waits.hpp"
 #include "engine/bench/waits/verdict.hpp"
 #include "engine/bench/workloads.hpp"
-#include "engine/core/size_text.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/size_text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/recipe/development.hpp"
 

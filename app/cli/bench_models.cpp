@@ -1,7 +1,7 @@
 #include "app/cli/bench_report.hpp"
 #include "app/cli/commands.hpp"
 #include "engine/bench/model_benchmark.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

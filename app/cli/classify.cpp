@@ -2,7 +2,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
 #include "engine/batch/list.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/models/listings.hpp"
 #include "engine/models/store.hpp"

@@ -1,7 +1,7 @@
 #include "app/cli/command_line.hpp"
 
-#include "engine/core/host.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/host.hpp"
 #include "engine/core/version.hpp"
 
 #include <CLI/CLI.hpp>

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "engine/core/host.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/host.hpp"
 #include "engine/recipe/masks/mask_text.hpp"
 
 #include <fmt/format.h>

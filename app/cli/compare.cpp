@@ -1,7 +1,7 @@
 #include "engine/bench/compare.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 
 #include <fmt/format.h>

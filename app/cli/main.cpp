@@ -2,8 +2,8 @@
 #include "app/cli/completion.hpp"
 #include "app/cli/manual.hpp"
 #include "app/cli/output.hpp"
-#include "engine/core/abandonable.hpp"
-#include "engine/core/host.hpp"
+#include "engine/core/threads/abandonable.hpp"
+#include "engine/core/threads/host.hpp"
 
 namespace lorikeet::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/cli/manual.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/core/version.hpp"
 
 #include <fmt/format.h>

@@ -2,8 +2,8 @@
 #include "app/cli/output.hpp"
 #include "app/server/guard.hpp"
 #include "app/server/server.hpp"
-#include "engine/core/host.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/networks/model_file.hpp"
 #include "engine/training/classifier.hpp"
 #include "engine/training/look.hpp"

@@ -1,7 +1,7 @@
 #include "app/server/front.hpp"
 
 #include "app/server/documentation.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

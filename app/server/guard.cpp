@@ -1,7 +1,7 @@
 #include "app/server/guard.hpp"
 
 #include "app/server/reply.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "app/server/offers.hpp"
 
 #include "engine/batch/inputs.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/networks/model_file.hpp"
 #include "engine/models/store.hpp"
 #include "engine/recipe/masks/mask_text.hpp"

@@ -3,7 +3,7 @@
 #include "app/server/offers.hpp"
 #include "app/server/options.hpp"
 #include "app/server/query.hpp"
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/render/engine.hpp"
 
 namespace lorikeet::server {

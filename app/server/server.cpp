@@ -2,8 +2,8 @@
 
 #include "app/server/front.hpp"
 #include "app/server/lobby.hpp"
-#include "engine/core/host.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "app/server/work_queue.hpp"
 
-#include "engine/core/host.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include <fmt/format.h>
 

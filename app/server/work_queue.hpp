@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/server/routes.hpp"
-#include "engine/core/budget.hpp"
+#include "engine/core/threads/budget.hpp"
 
 #include <atomic>
 

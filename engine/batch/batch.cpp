@@ -1,7 +1,7 @@
 #include "engine/batch/batch.hpp"
 
-#include "engine/core/host.hpp"
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/host.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 namespace lorikeet::batch {
 

@@ -1,6 +1,6 @@
 #include "engine/batch/dispatcher.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 namespace lorikeet::batch {
 

@@ -1,7 +1,7 @@
 #include "engine/batch/file_processor.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/recipe/development.hpp"
 #include "engine/recipe/masks/mask_view.hpp"
 #include "engine/render/strips.hpp"

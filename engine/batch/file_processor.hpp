@@ -3,7 +3,7 @@
 #include "engine/batch/convert.hpp"
 #include "engine/batch/dispatcher.hpp"
 #include "engine/batch/list.hpp"
-#include "engine/core/budget.hpp"
+#include "engine/core/threads/budget.hpp"
 #include "engine/models/classify.hpp"
 #include "engine/recipe/masks/mask.hpp"
 #include "engine/recipe/sidecar.hpp"

@@ -1,8 +1,8 @@
 #include "engine/batch/folder_watch.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/platform.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "engine/batch/inputs.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/sidecar.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "engine/batch/list.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/platform.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "engine/batch/name_pattern.hpp"
 
-#include "engine/core/platform.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 
 #include <fmt/chrono.h>

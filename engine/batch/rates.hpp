@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/gpu/adapters.hpp"
 
 #include <optional>

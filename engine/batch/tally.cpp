@@ -1,8 +1,8 @@
 #include "engine/batch/tally.hpp"
 
-#include "engine/core/csv.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/csv.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/bench/compare.hpp"
 #include "engine/bench/repetition.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/development.hpp"
 
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "engine/bench/compare.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>

@@ -1,6 +1,6 @@
 #include "engine/bench/heat_map.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 namespace lorikeet::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include "engine/bench/repetition.hpp"
 #include "engine/bench/tensor_benchmark.hpp"
 #include "engine/bench/workloads.hpp"
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/models/architectures.hpp"
 
 #include <fmt/format.h>

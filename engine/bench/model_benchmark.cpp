@@ -2,7 +2,7 @@
 
 #include "engine/bench/model_inputs.hpp"
 #include "engine/bench/repetition.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/models/architectures.hpp"
 
 namespace lorikeet::bench {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 #include "engine/nn/model/model.hpp"
 
 namespace lorikeet::bench {

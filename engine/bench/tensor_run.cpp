@@ -1,7 +1,7 @@
 #include "engine/bench/tensor_run.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <fmt/format.h>
 

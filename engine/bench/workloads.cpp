@@ -1,6 +1,6 @@
 #include "engine/bench/workloads.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <random>
 

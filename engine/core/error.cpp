@@ -1,6 +1,6 @@
 #include "engine/core/error.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

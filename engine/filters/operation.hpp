@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/image.hpp"
-#include "engine/filters/ops/planes.hpp"
+#include "engine/core/image/image.hpp"
+#include "engine/filters/cpu/planes.hpp"
 
 #include <array>
 #include <functional>
@@ -40,7 +40,7 @@ struct PixelRun {
     int count = 0;
 };
 
-// Faster ways that only the CPU back end knows of; see ops/cpu_shortcuts.hpp.
+// Faster ways that only the CPU back end knows of; see cpu/shortcuts.hpp.
 struct PixelShortcuts;
 struct AreaShortcuts;
 

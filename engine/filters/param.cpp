@@ -1,7 +1,7 @@
 #include "engine/filters/param.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/lettering.hpp"
 
 #include <fmt/format.h>

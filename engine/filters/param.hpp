@@ -17,7 +17,7 @@ enum class Role : std::uint8_t {
     plain,
     /// A list of x y pairs. A filter's curves are for all channels, then red, green and blue.
     curve,
-    /// One of the settings that ops/crop_rectangle.hpp reads.
+    /// One of the settings that geometry/crop_rectangle.hpp reads.
     rectangle,
     /// In degrees.
     hue_band,
@@ -26,7 +26,7 @@ enum class Role : std::uint8_t {
     /// In degrees, clockwise. The filter's `trims_corners` setting hides what a slight turn would uncover.
     turn,
     trims_corners,
-    /// In kelvins. The filter's `tint` setting goes with it; see ops/white_point.hpp.
+    /// In kelvins. The filter's `tint` setting goes with it; see color/white_point.hpp.
     temperature,
     tint,
     /// The same for RAW data, where it may be automatic; see raw/camera_color.hpp.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/hash.hpp"
-#include "engine/core/point_map.hpp"
+#include "engine/core/image/point_map.hpp"
 #include "engine/io/optics.hpp"
 
 #include <functional>

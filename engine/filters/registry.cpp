@@ -1,5 +1,5 @@
 #include "engine/core/error.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/filter.hpp"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #include "engine/gpu/adapters.hpp"
 
-#include "engine/core/fork_guard.hpp"
-#include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/system/fork_guard.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/gpu/vulkan.hpp"
 
 #include <fmt/format.h>

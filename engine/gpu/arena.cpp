@@ -1,6 +1,6 @@
 #include "engine/gpu/arena.hpp"
 
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 #include "engine/gpu/device.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 #include "engine/gpu/vulkan.hpp"
 
 #include <set>

@@ -1,8 +1,8 @@
 #include "engine/gpu/compiler.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/core/memory.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/system/memory.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/gpu/khr_matrices.hpp"
 

@@ -1,7 +1,7 @@
 #include "engine/gpu/device.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/gpu/compiler.hpp"
 #include "engine/gpu/khr_matrices.hpp"
 #include "engine/gpu/stream.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/memory.hpp"
+#include "engine/core/system/memory.hpp"
 #include "engine/gpu/device_record.hpp"
 
 #include <array>

@@ -1,7 +1,7 @@
 #include "engine/gpu/device_record.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/gpu/compiler.hpp"
 #include "engine/gpu/error.hpp"
 

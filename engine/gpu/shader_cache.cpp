@@ -1,6 +1,6 @@
 #include "engine/core/error.hpp"
-#include "engine/core/files.hpp"
-#include "engine/core/memory.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/system/memory.hpp"
 #include "engine/gpu/compiler.hpp"
 
 #include <fmt/format.h>

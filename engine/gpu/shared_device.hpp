@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/budget.hpp"
-#include "engine/core/image.hpp"
+#include "engine/core/image/image.hpp"
+#include "engine/core/threads/budget.hpp"
 #include "engine/gpu/stream.hpp"
 
 #include <atomic>

@@ -1,7 +1,7 @@
 #include "engine/io/hdr.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -2,7 +2,7 @@
 
 // Private to engine/io.
 
-#include "engine/core/image.hpp"
+#include "engine/core/image/image.hpp"
 #include "engine/io/color_tag.hpp"
 
 namespace lorikeet::io {

@@ -1,6 +1,6 @@
 #include "engine/io/lettering.hpp"
 
-#include "engine/core/fork_guard.hpp"
+#include "engine/core/system/fork_guard.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 
 #include <fmt/format.h>

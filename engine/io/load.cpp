@@ -1,5 +1,5 @@
 #include "engine/core/stopwatch.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/io/conditioning.hpp"
 #include "engine/io/glance.hpp"

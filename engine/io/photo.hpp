@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/core/error.hpp"
-#include "engine/core/files.hpp"
+#include "engine/core/image/row_stream.hpp"
 #include "engine/core/progress.hpp"
-#include "engine/core/row_stream.hpp"
+#include "engine/core/system/files.hpp"
 #include "engine/io/format.hpp"
 #include "engine/io/marks.hpp"
 #include "engine/io/profile.hpp"

@@ -1,9 +1,9 @@
 #include "engine/io/profile.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/files.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <lcms2.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/files.hpp"
 #include "engine/core/progress.hpp"
+#include "engine/core/system/files.hpp"
 
 namespace lorikeet::models {
 

@@ -1,7 +1,7 @@
 #include "engine/models/store.hpp"
 
 #include "engine/core/embedded.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/filter.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/render/masks/object_selector.hpp"

@@ -1,8 +1,8 @@
 #include "engine/nn/npy.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/core/geometry.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/image/geometry.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/nn/program/builder.hpp"
 
 #include <fmt/format.h>

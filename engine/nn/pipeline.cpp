@@ -1,6 +1,6 @@
 #include "engine/nn/pipeline.hpp"
 
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include <future>
 

@@ -1,6 +1,6 @@
 #include "engine/nn/runtime.hpp"
 
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/nn/cpu/cpu_executable.hpp"
 #include "engine/nn/gpu/gpu_executable.hpp"
 #include "engine/nn/gpu/tuner.hpp"

@@ -1,7 +1,7 @@
 #include "engine/nn/tensor.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/nn/half.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "engine/recipe/auto_adjust.hpp"
 
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/recipe/basic.hpp"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "engine/recipe/lightroom.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/metadata/xmp.hpp"
 #include "engine/recipe/basic.hpp"
 

@@ -1,7 +1,7 @@
 #include "engine/recipe/preset.hpp"
 
 #include "engine/core/embedded.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/lightroom.hpp"
 #include "engine/recipe/masks/stored_masks.hpp"
 #include "engine/recipe/sidecar.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/files.hpp"
+#include "engine/core/system/files.hpp"
 #include "engine/recipe/masks/mask.hpp"
 
 /// Recipes as stored JSON; docs/presets.md has the format.

@@ -1,6 +1,6 @@
 #include "engine/recipe/sidecar.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/glance.hpp"
 #include "engine/recipe/basic.hpp"
 #include "engine/recipe/preset.hpp"

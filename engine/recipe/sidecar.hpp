@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/error.hpp"
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/io/marks.hpp"
 #include "engine/recipe/step.hpp"
 

@@ -1,8 +1,8 @@
 #include "engine/recipe/step.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/platform.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/masks/mask.hpp"
 #include "engine/recipe/step_text.hpp"
 

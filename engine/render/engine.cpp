@@ -1,8 +1,8 @@
 #include "engine/render/engine.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/recipe/development.hpp"
 #include "engine/render/evaluator.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/recipe/masks/mask.hpp"
 #include "engine/render/cache.hpp"

@@ -1,7 +1,7 @@
 #include "engine/render/evaluator.hpp"
 
-#include "engine/core/platform.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/nn/picture/tile_grid.hpp"
 #include "engine/render/masks/coverage.hpp"
 #include "engine/render/network_tiles.hpp"

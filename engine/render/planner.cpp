@@ -1,4 +1,4 @@
-#include "engine/filters/ops/blend.hpp"
+#include "engine/filters/compositing/blend.hpp"
 #include "engine/render/plan.hpp"
 
 #include <set>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/error.hpp"
-#include "engine/core/priority_lock.hpp"
+#include "engine/core/threads/priority_lock.hpp"
 #include "engine/nn/runtime.hpp"
 #include "engine/render/device_choice.hpp"
 #include "engine/render/gpu/backend.hpp"

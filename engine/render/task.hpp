@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/priority_lock.hpp"
 #include "engine/core/progress.hpp"
+#include "engine/core/threads/priority_lock.hpp"
 #include "engine/nn/runtime.hpp"
 #include "engine/render/plan.hpp"
 

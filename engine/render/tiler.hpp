@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 
 #include <functional>
 #include <optional>

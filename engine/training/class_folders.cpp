@@ -1,8 +1,8 @@
 #include "engine/training/class_folders.hpp"
 
 #include "engine/batch/inputs.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/render/engine.hpp"
 

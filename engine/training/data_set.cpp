@@ -1,7 +1,7 @@
 #include "engine/training/data_set.hpp"
 
-#include "engine/core/image.hpp"
-#include "engine/core/simd.hpp"
+#include "engine/core/image/image.hpp"
+#include "engine/core/system/simd.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/training/architectures.hpp"
 #include "engine/training/class_folders.hpp"

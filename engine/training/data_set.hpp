@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/error.hpp"
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 
 #include <span>
 

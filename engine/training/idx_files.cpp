@@ -1,7 +1,7 @@
 #include "engine/training/idx_files.hpp"
 
-#include "engine/core/memory.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/memory.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "engine/training/look_examples.hpp"
 
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/training/schedule.hpp"
 

@@ -1,7 +1,7 @@
 #include "engine/training/photo_pairs.hpp"
 
 #include "engine/batch/inputs.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/photo.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "lib/tables.glsl"
 
-// The bilateral grid of engine/filters/ops/tone_grid.hpp: the mean luma and the mean darkest channel of the pixels that
+// The bilateral grid of engine/filters/color/tone_grid.hpp: the mean luma and the mean darkest channel of the pixels that
 // are near a place and near a luma.
 inline vec2 grid_column(Table grid, int column, int levels, float level) {
     int below = min(int(level), levels - 2);

@@ -1,5 +1,5 @@
 #include "engine/batch/batch.hpp"
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rendering.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "engine/batch/codec.hpp"
 #include "engine/core/stopwatch.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

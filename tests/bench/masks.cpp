@@ -3,7 +3,7 @@
 // QT_QPA_PLATFORM=offscreen. Clicks are timed only if sam2.1-tiny has been downloaded.
 
 #include "engine/bench/repetition.hpp"
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 #include "engine/models/store.hpp"
 #include "engine/recipe/masks/mask_text.hpp"
 #include "tests/bench/event_loop.hpp"

@@ -3,9 +3,9 @@
 
 #include "engine/bench/benchmark.hpp"
 #include "engine/bench/workloads.hpp"
-#include "engine/core/host.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/host.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>

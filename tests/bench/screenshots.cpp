@@ -1,7 +1,7 @@
 // Saves a picture of each view of the timing panel on a laptop's screen, dark and light, with this computer's figures.
 // Usage: lorikeet-screenshots-bench PHOTO FOLDER. The photo is opened with its edit, among its neighbours.
 
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 #include "tests/bench/event_loop.hpp"
 #include "ui/common/state/qt_text.hpp"
 #include "ui/common/theme.hpp"

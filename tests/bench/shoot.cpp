@@ -1,7 +1,7 @@
 // Times the real window on a folder of 5,000 photos, which are links to the one that is given.
 // Usage: lorikeet-shoot-bench PHOTO. It needs a screen, such as Xvfb's, or QT_QPA_PLATFORM=offscreen, and fills it.
 
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 #include "tests/bench/event_loop.hpp"
 #include "ui/canvas/canvas.hpp"
 #include "ui/common/state/qt_text.hpp"

@@ -1,9 +1,9 @@
 // What libvips needs only to decode and encode JPEG files, as many at once as there are threads.
 // It prints the milliseconds, without its own start.
 
-#include "engine/core/host.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/host.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <vips/vips8>
 

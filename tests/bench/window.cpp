@@ -3,8 +3,8 @@
 
 #include "engine/bench/repetition.hpp"
 #include "engine/bench/workloads.hpp"
-#include "engine/core/host.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/host.hpp"
 #include "tests/bench/event_loop.hpp"
 #include "ui/canvas/canvas.hpp"
 #include "ui/common/state/qt_text.hpp"

@@ -1,4 +1,4 @@
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 

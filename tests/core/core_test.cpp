@@ -1,6 +1,6 @@
-#include "engine/core/parallel.hpp"
-#include "engine/core/priority_lock.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/parallel.hpp"
+#include "engine/core/threads/priority_lock.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/images.hpp"
 

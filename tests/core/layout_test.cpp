@@ -1,6 +1,6 @@
-#include "engine/core/host.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/pixel_rows.hpp"
+#include "engine/core/image/pixel_rows.hpp"
+#include "engine/core/threads/host.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "tests/support/images.hpp"
 
 #include <thread>

@@ -1,7 +1,7 @@
 // These also run under Wine: see .ci/windows.
 
-#include "engine/core/drafts.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/drafts.hpp"
+#include "engine/core/text/text.hpp"
 #include "tests/support/files.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/rendering.hpp"

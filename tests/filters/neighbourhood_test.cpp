@@ -1,4 +1,4 @@
-#include "engine/filters/ops/opencv.hpp"
+#include "engine/filters/cpu/opencv.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/rendering.hpp"

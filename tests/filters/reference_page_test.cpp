@@ -1,7 +1,7 @@
 // docs/filters.md and its pictures are generated here. To bring them up to date:
 //   LORIKEET_UPDATE_DOCS=1 ./run test -R '^filters$'
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/preset.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rendering.hpp"

@@ -1,6 +1,6 @@
 // What filters leave alone when they are asked to.
 
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "tests/support/rendering.hpp"
 
 #include <random>

@@ -1,5 +1,5 @@
 #include "engine/bench/workloads.hpp"
-#include "engine/filters/ops/opencv.hpp"
+#include "engine/filters/cpu/opencv.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/rendering.hpp"

@@ -1,6 +1,6 @@
 // Alpha, spare channels and unusual depths.
 
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/io/libraries.hpp"
 #include "tests/io/fixtures.hpp"
 #include "tests/support/tiff_writer.hpp"

@@ -1,6 +1,6 @@
 // Colour that a file declares without an ICC profile.
 
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "tests/io/fixtures.hpp"
 
 namespace lorikeet::test {

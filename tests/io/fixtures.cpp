@@ -1,6 +1,6 @@
 #include "tests/io/fixtures.hpp"
 
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/io/heif.hpp"
 
 #include <jxl/encode_cxx.h>

@@ -1,4 +1,4 @@
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/io/readers/raw/container.hpp"
 #include "tests/io/fixtures.hpp"
 #include "tests/support/files.hpp"

@@ -1,4 +1,4 @@
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "tests/jpeg/samples.hpp"
 
 namespace lorikeet::test {

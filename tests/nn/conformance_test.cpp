@@ -1,6 +1,6 @@
 // ONNX's own test cases, from Debian's libonnx-testdata or the folder LORIKEET_ONNX_CASES.
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/nn/model/onnx_file.hpp"
 #include "engine/nn/operators/operators.hpp"
 #include "tests/support/files.hpp"

@@ -1,5 +1,5 @@
 #include "engine/bench/workloads.hpp"
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/filters/raw/camera_color.hpp"
 #include "tests/support/dng.hpp"
 #include "tests/support/files.hpp"

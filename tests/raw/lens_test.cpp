@@ -1,4 +1,4 @@
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/filters/warps/viewpoint.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/rendering.hpp"

@@ -1,5 +1,5 @@
 #include "engine/bench/workloads.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/render/plan.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/models.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/files.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 // The helpers that need no library, so that the platform layer's tests can be built for Windows too.
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "tests/support/files.hpp"
 
 #include <fmt/format.h>

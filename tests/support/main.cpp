@@ -1,4 +1,4 @@
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include <gtest/gtest.h>
 

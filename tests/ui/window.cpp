@@ -1,5 +1,5 @@
 #include "tests/ui/window.hpp"
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include "ui/common/state/qt_images.hpp"
 #include "ui/editor/export_dialog.hpp"

@@ -1,7 +1,7 @@
 #include "ui/batch/trial_dialog.hpp"
 
 #include "engine/batch/tally.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/widgets.hpp"
 
 #include <QDialogButtonBox>

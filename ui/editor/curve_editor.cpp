@@ -1,6 +1,6 @@
 #include "ui/editor/curve_editor.hpp"
 
-#include "engine/filters/ops/spline.hpp"
+#include "engine/filters/color/spline.hpp"
 #include "ui/common/widgets.hpp"
 
 #include <QMouseEvent>

@@ -1,6 +1,6 @@
 #include "ui/editor/export_dialog.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/file_dialogs.hpp"
 #include "ui/common/widgets.hpp"
 

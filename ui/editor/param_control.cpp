@@ -1,6 +1,6 @@
 #include "ui/editor/param_control.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/editor/number_field.hpp"
 #include "ui/editor/slider_scale.hpp"

@@ -1,6 +1,6 @@
 #include "ui/editor/step_card.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/file_dialogs.hpp"
 #include "ui/common/icons.hpp"
 #include "ui/common/theme.hpp"

@@ -1,6 +1,6 @@
 #include "ui/library/export_form.hpp"
 
-#include "engine/filters/ops/lay_over.hpp"
+#include "engine/filters/compositing/lay_over.hpp"
 #include "ui/common/file_dialogs.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/editor/export_dialog.hpp"

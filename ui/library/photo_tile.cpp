@@ -1,6 +1,6 @@
 #include "ui/library/photo_tile.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/icons.hpp"
 #include "ui/common/theme.hpp"
 

@@ -1,6 +1,6 @@
 #include "ui/shell/system_dialog.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/diagnostics/system_report.hpp"
 #include "ui/common/widgets.hpp"
 

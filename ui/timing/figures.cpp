@@ -1,6 +1,6 @@
 #include "ui/timing/figures.hpp"
 
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 #include <QLocale>

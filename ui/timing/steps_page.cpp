@@ -1,7 +1,7 @@
 #include "ui/timing/steps_page.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/timing/charts/step_bars.hpp"
 #include "ui/timing/charts/timeline_view.hpp"

@@ -1,7 +1,7 @@
 #include "ui/timing/summary_page.hpp"
 
 #include "engine/bench/waits/verdict.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/timing/charts/legend.hpp"
 #include "ui/timing/charts/wait_bars.hpp"

@@ -1,8 +1,8 @@
 #include "app/python/native/array_engine.hpp"
 
 #include "engine/batch/convert.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/recipe/development.hpp"
 #include "engine/recipe/masks/mask_view.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/python/native/arrays.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <bit>
 #include <utility>

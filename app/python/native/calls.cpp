@@ -1,8 +1,8 @@
 #include "app/python/native/calls.hpp"
 
-#include "engine/core/abandonable.hpp"
 #include "engine/core/error.hpp"
-#include "engine/core/host.hpp"
+#include "engine/core/threads/abandonable.hpp"
+#include "engine/core/threads/host.hpp"
 #include "engine/gpu/adapters.hpp"
 
 #include <pybind11/pybind11.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/fork_guard.hpp"
+#include "engine/core/system/fork_guard.hpp"
 
 #include <functional>
 #include <memory>

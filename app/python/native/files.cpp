@@ -1,7 +1,7 @@
 #include "app/python/native/files.hpp"
 
 #include "engine/batch/batch.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/development.hpp"
 
 #include <utility>

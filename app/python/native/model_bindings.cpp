@@ -1,5 +1,5 @@
 #include "app/python/native/bindings.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/models/store.hpp"
 
 #include <cstring>

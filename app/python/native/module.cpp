@@ -1,6 +1,6 @@
 #include "app/python/native/bindings.hpp"
-#include "engine/core/abandonable.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/abandonable.hpp"
 #include "engine/core/version.hpp"
 #include "engine/gpu/error.hpp"
 #include "engine/models/listings.hpp"

@@ -1,7 +1,7 @@
 #include "app/python/native/bindings.hpp"
 #include "app/python/native/files.hpp"
 #include "engine/bench/benchmark.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/metadata/metadata.hpp"
 
 namespace lorikeet::python {

@@ -1,7 +1,7 @@
 #include "engine/bench/reports/report.hpp"
 #include "engine/bench/reports/svg_charts.hpp"
 #include "engine/bench/waits/verdict.hpp"
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/core/version.hpp"
 
 #include <fmt/format.h>

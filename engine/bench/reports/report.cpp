@@ -1,7 +1,7 @@
 #include "engine/bench/reports/report.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include "engine/batch/file_processor.hpp"
 #include "engine/bench/race.hpp"
 #include "engine/bench/repetition.hpp"
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <fmt/format.h>
 

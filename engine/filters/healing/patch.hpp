@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/point_map.hpp"
+#include "engine/core/image/point_map.hpp"
 
 #include <optional>
 #include <vector>

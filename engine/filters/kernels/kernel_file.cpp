@@ -1,8 +1,8 @@
 #include "engine/filters/kernels/kernel_file.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/files.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/kernels/kernel_shader.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "engine/filters/kernels/kernel_shader.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/kernels/kernel_limits.hpp"
 #include "engine/filters/kernels/kernel_tokens.hpp"
 #include "engine/gpu/compiler.hpp"

@@ -1,5 +1,5 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/separable.hpp"
+#include "engine/filters/separable/separable.hpp"
 
 namespace lorikeet::filters::library {
 

@@ -1,6 +1,6 @@
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <numeric>
 

@@ -1,5 +1,5 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/color_mixer.glsl"

@@ -1,7 +1,7 @@
 #include "engine/core/error.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
-#include "engine/filters/ops/weighted_sum.hpp"
+#include "engine/filters/separable/weighted_sum.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <fmt/format.h>
 #include <numeric>

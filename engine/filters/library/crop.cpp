@@ -1,6 +1,6 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/crop_rectangle.hpp"
-#include "engine/filters/ops/remap.hpp"
+#include "engine/filters/geometry/crop_rectangle.hpp"
+#include "engine/filters/geometry/remap.hpp"
 
 namespace lorikeet::filters::library {
 namespace {

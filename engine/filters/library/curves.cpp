@@ -1,7 +1,7 @@
 #include "engine/core/error.hpp"
+#include "engine/filters/color/spline.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
-#include "engine/filters/ops/spline.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "engine/core/error.hpp"
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
 #include "engine/filters/raw/camera_color.hpp"
 #include "engine/filters/raw/highlights.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <fmt/format.h>
 #include <opencv2/core.hpp>

@@ -1,5 +1,5 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/rank.hpp"
+#include "engine/filters/rank/rank.hpp"
 
 namespace lorikeet::filters::library {
 

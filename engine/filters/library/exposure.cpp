@@ -1,5 +1,5 @@
+#include "engine/filters/color/light_gain.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/light_gain.hpp"
 
 namespace lorikeet::filters::library {
 

@@ -1,5 +1,5 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/remap.hpp"
+#include "engine/filters/geometry/remap.hpp"
 
 namespace lorikeet::filters::library {
 

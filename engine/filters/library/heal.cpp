@@ -1,8 +1,8 @@
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/filters/filter.hpp"
+#include "engine/filters/geometry/shader_map.hpp"
 #include "engine/filters/healing/survey.hpp"
-#include "engine/filters/ops/shader_map.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/heal.glsl"

@@ -1,6 +1,6 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shader_map.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/geometry/shader_map.hpp"
+#include "engine/filters/shared_function.hpp"
 #include "engine/filters/warps/lens_profile.hpp"
 #include "engine/filters/warps/warp.hpp"
 

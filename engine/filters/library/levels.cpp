@@ -1,6 +1,6 @@
 #include "engine/core/error.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/levels.glsl"

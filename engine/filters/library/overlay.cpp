@@ -1,4 +1,4 @@
-#include "engine/filters/ops/lay_over.hpp"
+#include "engine/filters/compositing/lay_over.hpp"
 #include "engine/io/photo.hpp"
 
 namespace lorikeet::filters::library {

@@ -1,6 +1,6 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/remap.hpp"
-#include "engine/filters/ops/separable.hpp"
+#include "engine/filters/geometry/remap.hpp"
+#include "engine/filters/separable/separable.hpp"
 
 namespace lorikeet::filters::library {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/remap.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/geometry/remap.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/separable.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/separable/separable.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/sharpen.glsl"

@@ -1,6 +1,6 @@
 #include "engine/core/error.hpp"
-#include "engine/filters/ops/lay_over.hpp"
-#include "engine/filters/ops/opencv.hpp"
+#include "engine/filters/compositing/lay_over.hpp"
+#include "engine/filters/cpu/opencv.hpp"
 #include "engine/io/lettering.hpp"
 
 namespace lorikeet::filters::library {

@@ -1,6 +1,6 @@
+#include "engine/filters/color/tone_grid.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/shared_function.hpp"
-#include "engine/filters/ops/tone_grid.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/tone.glsl"

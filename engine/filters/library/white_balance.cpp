@@ -1,7 +1,7 @@
+#include "engine/filters/color/light_gain.hpp"
+#include "engine/filters/color/white_point.hpp"
 #include "engine/filters/filter.hpp"
-#include "engine/filters/ops/light_gain.hpp"
-#include "engine/filters/ops/shared_function.hpp"
-#include "engine/filters/ops/white_point.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/keep_brightness.glsl"

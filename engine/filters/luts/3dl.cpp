@@ -1,7 +1,7 @@
 // Autodesk's .3dl: a line of input levels, then a row of whole numbers for each point, with blue changing fastest.
 
-#include "engine/core/files.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/luts/readers.hpp"
 
 #include <fmt/format.h>

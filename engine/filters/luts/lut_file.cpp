@@ -1,4 +1,4 @@
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/luts/readers.hpp"
 #include "engine/io/photo.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/filters/masks/kinds.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/masks/selection.hpp"
 #include "engine/filters/masks/stroke.hpp"
 #include "engine/filters/masks/weights.hpp"

@@ -1,8 +1,8 @@
 #include "engine/filters/masks/refine.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/filters/ops/opencv.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/core/threads/parallel.hpp"
+#include "engine/filters/cpu/opencv.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/masks/refined_weight.glsl"

@@ -1,10 +1,10 @@
 #include "engine/filters/masks/stroke.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/simd.hpp"
-#include "engine/core/words.hpp"
-#include "engine/filters/ops/shader_map.hpp"
+#include "engine/core/image/words.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/parallel.hpp"
+#include "engine/filters/geometry/shader_map.hpp"
 
 namespace lorikeet::shaders {
 #include "lib/places.glsl"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/hash.hpp"
-#include "engine/core/image.hpp"
+#include "engine/core/image/image.hpp"
 #include "engine/filters/param.hpp"
 #include "engine/filters/placement.hpp"
 

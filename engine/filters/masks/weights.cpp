@@ -1,9 +1,9 @@
 #include "engine/filters/masks/weights.hpp"
 
+#include "engine/filters/geometry/shader_map.hpp"
 #include "engine/filters/networks/network_mask.hpp"
-#include "engine/filters/ops/separable.hpp"
-#include "engine/filters/ops/shader_map.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/separable/separable.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <numbers>
 

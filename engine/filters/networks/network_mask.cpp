@@ -1,6 +1,6 @@
 #include "engine/filters/networks/network_mask.hpp"
 
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "engine/filters/networks/noise_level.hpp"
 
 #include "engine/core/embedded.hpp"
-#include "engine/filters/ops/remap.hpp"
+#include "engine/filters/geometry/remap.hpp"
 #include "engine/nn/model/onnx_file.hpp"
 #include "engine/nn/runtime.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/filters/ops/white_point.hpp"
+#include "engine/filters/color/white_point.hpp"
 #include "engine/io/sensor.hpp"
 
 /// What a camera's numbers mean under a light. A *neutral* is what it sees of something grey, with green at 1.

@@ -1,8 +1,8 @@
 #include "engine/filters/raw/demosaic.hpp"
 
+#include "engine/filters/geometry/remap.hpp"
 #include "engine/filters/networks/bundled_network.hpp"
-#include "engine/filters/ops/remap.hpp"
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/raw/balanced_colors.glsl"

@@ -1,7 +1,7 @@
 #include "engine/filters/warps/lens_profile.hpp"
 
-#include "engine/core/platform.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/platform.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 #include <lensfun.h>

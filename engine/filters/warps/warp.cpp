@@ -1,6 +1,6 @@
 #include "engine/filters/warps/warp.hpp"
 
-#include "engine/filters/ops/shared_function.hpp"
+#include "engine/filters/shared_function.hpp"
 
 namespace lorikeet::shaders {
 #include "filters/warp.glsl"

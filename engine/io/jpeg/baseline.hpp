@@ -2,7 +2,7 @@
 
 // Private to engine/io: the kind of JPEG that the GPU decodes.
 
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/io/jpeg/frame.hpp"
 #include "engine/io/jpeg/huffman.hpp"
 #include "engine/io/jpeg/libjpeg.hpp"

@@ -2,7 +2,7 @@
 
 // Private to engine/io: decoding on the GPU, to libjpeg-turbo's very pixels.
 
-#include "engine/core/image.hpp"
+#include "engine/core/image/image.hpp"
 #include "engine/gpu/shared_device.hpp"
 
 namespace lorikeet::io::jpeg {

@@ -2,8 +2,8 @@
 
 // Private to engine/io: encoding on the GPU, to libjpeg-turbo's very coefficients.
 
-#include "engine/core/image.hpp"
-#include "engine/core/platform.hpp"
+#include "engine/core/image/image.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/gpu/shared_device.hpp"
 #include "engine/io/jpeg/frame.hpp"
 #include "engine/io/jpeg/huffman.hpp"

@@ -2,7 +2,7 @@
 
 // Private to engine/io: how a JPEG picture is cut into blocks of 8 x 8 samples, and those are grouped into MCUs.
 
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 
 #include <array>
 #include <span>

@@ -2,7 +2,7 @@
 
 // Private to engine/io: what the GPU's decoder and encoder need to run their shaders.
 
-#include "engine/core/image.hpp"
+#include "engine/core/image/image.hpp"
 #include "engine/gpu/shared_device.hpp"
 
 namespace lorikeet::io::jpeg {

@@ -1,6 +1,6 @@
 #include "engine/io/jpeg/scan.hpp"
 
-#include "engine/core/memory.hpp"
+#include "engine/core/system/memory.hpp"
 #include "engine/io/bytes.hpp"
 
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "engine/io/metadata/exif.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/metadata/tiff_tags.hpp"
 
 #include <fmt/format.h>

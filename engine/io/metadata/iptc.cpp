@@ -1,6 +1,6 @@
 #include "engine/io/metadata/iptc.hpp"
 
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 #include "engine/io/bytes.hpp"
 #include "engine/io/metadata/metadata.hpp"
 

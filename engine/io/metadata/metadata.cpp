@@ -1,6 +1,6 @@
 #include "engine/io/metadata/metadata.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "engine/io/metadata/tiff_directory.hpp"
 
-#include "engine/core/geometry.hpp"
+#include "engine/core/image/geometry.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 // The structure that TIFF, BigTIFF, EXIF and most RAW files share: directories of tagged fields.
 
-#include "engine/core/memory.hpp"
+#include "engine/core/system/memory.hpp"
 #include "engine/io/bytes.hpp"
 
 #include <map>

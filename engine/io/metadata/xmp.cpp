@@ -3,7 +3,7 @@
 
 #include "engine/io/metadata/xmp.hpp"
 
-#include "engine/core/memory.hpp"
+#include "engine/core/system/memory.hpp"
 #include "engine/io/bytes.hpp"
 
 #include <fmt/format.h>

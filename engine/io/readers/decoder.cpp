@@ -1,6 +1,6 @@
 #include "engine/io/readers/decoder.hpp"
 
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
 
 #include <fmt/format.h>
 

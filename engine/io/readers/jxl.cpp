@@ -1,6 +1,6 @@
 // On libjxl itself: libvips 8.14 reads no boxes, and passes on neither HDR curves nor premultiplied alpha.
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/io/readers/readers.hpp"
 
 #include <jxl/decode_cxx.h>

@@ -1,6 +1,6 @@
 // EXR and Radiance, which hold linear light.
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/readers/readers.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 

@@ -1,6 +1,6 @@
 // libvips decodes the pixels. It reads few of the other chunks, and none that follow the pixels.
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/readers/readers.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/io/readers/vips_decoder.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <cstring>
 #include <mutex>

@@ -1,4 +1,4 @@
-#include "engine/core/fork_guard.hpp"
+#include "engine/core/system/fork_guard.hpp"
 #include "engine/io/readers/readers.hpp"
 #include "engine/io/readers/vips_decoder.hpp"
 

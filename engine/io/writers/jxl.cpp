@@ -1,4 +1,4 @@
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/io/writers/output.hpp"
 
 #include <jxl/encode_cxx.h>

@@ -1,8 +1,8 @@
 #include "engine/io/writers/output.hpp"
 
-#include "engine/core/abandonable.hpp"
-#include "engine/core/simd.hpp"
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/abandonable.hpp"
 
 namespace lorikeet::io {
 namespace {

@@ -1,6 +1,6 @@
 // Written here because libtiff deflates on one thread, and has no way to copy EXIF fields that it does not know.
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/io/metadata/tiff_tags.hpp"
 #include "engine/io/writers/output.hpp"
 

@@ -1,8 +1,8 @@
 // Attention, with everything transposed: a column for each query. Keys and values are then left matrices as they lie,
 // and the softmax runs down the columns, which vectorises with no sums across a register.
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/nn/cpu/arithmetic.hpp"
 #include "engine/nn/cpu/kernels.hpp"
 #include "engine/nn/cpu/panels.hpp"

@@ -1,5 +1,5 @@
-#include "engine/core/parallel.hpp"
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/nn/cpu/kernels.hpp"
 #include "engine/nn/cpu/panels.hpp"
 #include "engine/nn/cpu/unfold.hpp"

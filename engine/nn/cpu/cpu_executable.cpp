@@ -1,7 +1,7 @@
 #include "engine/nn/cpu/cpu_executable.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/nn/cpu/kernels.hpp"
 #include "engine/nn/program/memory_plan.hpp"
 

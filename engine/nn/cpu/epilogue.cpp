@@ -1,6 +1,6 @@
 #include "engine/nn/cpu/epilogue.hpp"
 
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
 #include "engine/nn/cpu/arithmetic.hpp"
 #include "engine/nn/executable.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/nn/cpu/panels.hpp"
 
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
 
 #include <cblas.h>
 

@@ -1,4 +1,4 @@
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/nn/cpu/kernels.hpp"
 #include "engine/nn/cpu/panels.hpp"
 #include "engine/nn/cpu/unfold.hpp"

@@ -1,8 +1,8 @@
 // Winograd's F(4x4, 3x3), after Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks": a tile of 4 x 4
 // results takes 36 products for each pair of channels, not 144. Those become 36 matrix products over many tiles.
 
-#include "engine/core/parallel.hpp"
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/nn/cpu/kernels.hpp"
 #include "engine/nn/cpu/panels.hpp"
 #include "engine/nn/program/weights.hpp"

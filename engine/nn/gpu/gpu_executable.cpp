@@ -1,6 +1,6 @@
 #include "engine/nn/gpu/gpu_executable.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/gpu/stream.hpp"
 #include "engine/nn/gpu/layer_shader.hpp"
 #include "engine/nn/gpu/weight_packing.hpp"

@@ -1,7 +1,7 @@
 #include "engine/nn/model/model.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/nn/model/onnx_file.hpp"
 #include "engine/nn/model/passes.hpp"
 #include "engine/nn/model/scope.hpp"

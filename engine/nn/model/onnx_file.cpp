@@ -1,7 +1,7 @@
 #include "engine/nn/model/onnx_file.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/nn/model/onnx_functions.hpp"
 
 #include <fmt/format.h>

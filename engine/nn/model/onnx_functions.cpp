@@ -1,7 +1,7 @@
 #include "engine/nn/model/onnx_functions.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/memory.hpp"
+#include "engine/core/system/memory.hpp"
 
 #include <fmt/format.h>
 #include <google/protobuf/unknown_field_set.h>

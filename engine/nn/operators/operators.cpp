@@ -1,6 +1,6 @@
 #include "engine/nn/operators/operators.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

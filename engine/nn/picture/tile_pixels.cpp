@@ -1,6 +1,6 @@
 #include "engine/nn/picture/tile_pixels.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 #include "engine/nn/program/program.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "engine/recipe/masks/mask.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/io/lettering.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "engine/recipe/masks/mask_text.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/step_text.hpp"
 
 #include <fmt/format.h>

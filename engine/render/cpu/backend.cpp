@@ -1,8 +1,8 @@
 #include "engine/render/cpu/backend.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/render/cpu/bytes.hpp"
 #include "engine/render/cpu/tile.hpp"
 #include "engine/render/network_tiles.hpp"

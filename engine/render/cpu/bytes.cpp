@@ -1,7 +1,7 @@
 #include "engine/render/cpu/bytes.hpp"
 
-#include "engine/core/pixel_rows.hpp"
-#include "engine/filters/ops/cpu_shortcuts.hpp"
+#include "engine/core/image/pixel_rows.hpp"
+#include "engine/filters/cpu/shortcuts.hpp"
 #include "engine/render/cpu/pass.hpp"
 
 #include <cstring>

@@ -1,8 +1,8 @@
 #include "engine/render/cpu/rows.hpp"
 
-#include "engine/core/pixel_rows.hpp"
-#include "engine/core/simd.hpp"
-#include "engine/core/words.hpp"
+#include "engine/core/image/pixel_rows.hpp"
+#include "engine/core/image/words.hpp"
+#include "engine/core/system/simd.hpp"
 #include "engine/filters/glsl.hpp"
 
 namespace lorikeet::shaders {

@@ -1,7 +1,7 @@
 #include "engine/render/cpu/tile.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/nn/picture/picture_run.hpp"
 #include "engine/render/tiler.hpp"
 

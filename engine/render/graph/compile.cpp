@@ -1,7 +1,7 @@
 #include "engine/render/graph/compile.hpp"
 
+#include "engine/filters/compositing/blend.hpp"
 #include "engine/filters/networks/network_mask.hpp"
-#include "engine/filters/ops/blend.hpp"
 #include "engine/recipe/development.hpp"
 #include "engine/render/graph/development.hpp"
 #include "engine/render/graph/geometry.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/filters/ops/separable.hpp"
+#include "engine/filters/separable/separable.hpp"
 #include "engine/recipe/step.hpp"
 #include "engine/render/graph/node.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/image.hpp"
+#include "engine/core/image/image.hpp"
 
 #include <vector>
 

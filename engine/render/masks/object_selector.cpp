@@ -1,6 +1,6 @@
 #include "engine/render/masks/object_selector.hpp"
 
-#include "engine/core/platform.hpp"
+#include "engine/core/system/platform.hpp"
 
 #include <fmt/format.h>
 

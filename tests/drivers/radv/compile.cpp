@@ -3,8 +3,8 @@
 
 #include "engine/bench/model_benchmark.hpp"
 #include "engine/bench/model_inputs.hpp"
-#include "engine/core/host.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/host.hpp"
 #include "engine/nn/gpu/gpu_plan.hpp"
 #include "engine/nn/gpu/layer_shader.hpp"
 #include "engine/nn/gpu/trial_networks.hpp"

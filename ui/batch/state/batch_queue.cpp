@@ -1,6 +1,6 @@
 #include "ui/batch/state/batch_queue.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 #include <QDebug>

@@ -1,6 +1,6 @@
 #include "ui/batch/state/queue_file.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/filters/json_reading.hpp"
 #include "engine/recipe/preset.hpp"
 #include "ui/common/state/qt_text.hpp"

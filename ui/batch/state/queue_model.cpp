@@ -1,6 +1,6 @@
 #include "ui/batch/state/queue_model.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/state/qt_text.hpp"
 #include "ui/common/theme.hpp"
 

@@ -1,6 +1,6 @@
 #include "ui/canvas/tools/pickers.hpp"
 
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
 #include "engine/filters/raw/camera_color.hpp"
 #include "ui/canvas/canvas_painter.hpp"
 

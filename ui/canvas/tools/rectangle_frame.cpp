@@ -1,7 +1,7 @@
 #include "ui/canvas/tools/rectangle_frame.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/filters/ops/crop_rectangle.hpp"
+#include "engine/filters/geometry/crop_rectangle.hpp"
 
 #include <QRectF>
 

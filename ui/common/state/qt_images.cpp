@@ -1,8 +1,8 @@
 #include "ui/common/state/qt_images.hpp"
 
-#include "engine/core/host.hpp"
-#include "engine/core/parallel.hpp"
-#include "engine/core/simd.hpp"
+#include "engine/core/system/simd.hpp"
+#include "engine/core/threads/host.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <QColorSpace>
 

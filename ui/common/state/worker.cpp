@@ -1,7 +1,7 @@
 #include "ui/common/state/worker.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 #include <QTimer>

@@ -1,6 +1,6 @@
 #include "ui/editor/state/document.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/development.hpp"
 #include "engine/render/refit.hpp"
 #include "ui/common/state/qt_text.hpp"

@@ -1,6 +1,6 @@
 #include "ui/editor/state/edits.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 #include <QLockFile>

@@ -1,7 +1,7 @@
 #include "ui/editor/state/exporter.hpp"
 
 #include "engine/batch/convert.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/preset.hpp"
 #include "ui/common/state/qt_images.hpp"
 #include "ui/common/state/qt_text.hpp"

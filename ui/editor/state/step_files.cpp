@@ -1,6 +1,6 @@
 #include "ui/editor/state/step_files.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/lightroom.hpp"
 #include "engine/recipe/sidecar.hpp"
 #include "ui/common/state/qt_text.hpp"

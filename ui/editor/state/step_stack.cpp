@@ -1,7 +1,7 @@
 #include "ui/editor/state/step_stack.hpp"
 
 #include "engine/core/error.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/recipe/development.hpp"
 #include "ui/common/state/qt_text.hpp"
 

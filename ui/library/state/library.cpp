@@ -1,6 +1,6 @@
 #include "ui/library/state/library.hpp"
 
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 namespace lorikeet::ui {

@@ -1,6 +1,6 @@
 #include "ui/library/state/photo_list.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/io/glance.hpp"
 #include "ui/common/state/qt_text.hpp"
 

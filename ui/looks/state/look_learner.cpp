@@ -1,8 +1,8 @@
 #include "ui/looks/state/look_learner.hpp"
 
-#include "engine/core/files.hpp"
 #include "engine/core/stopwatch.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/system/files.hpp"
+#include "engine/core/text/text.hpp"
 #include "engine/training/look.hpp"
 #include "ui/common/state/qt_images.hpp"
 #include "ui/common/state/qt_text.hpp"

@@ -5,7 +5,7 @@
 #include "ui/library/shoot_export_dialog.hpp"
 #include "ui/shell/menus/menus.hpp"
 
-#include "engine/core/host.hpp"
+#include "engine/core/threads/host.hpp"
 
 #include <QActionGroup>
 #include <QDir>

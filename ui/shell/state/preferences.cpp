@@ -1,6 +1,6 @@
 #include "ui/shell/state/preferences.hpp"
 
-#include "engine/core/files.hpp"
+#include "engine/core/system/files.hpp"
 #include "ui/common/state/qt_text.hpp"
 
 #include <QSettings>

@@ -1,7 +1,7 @@
 #include "ui/shell/state/workspace.hpp"
 
-#include "engine/core/host.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
+#include "engine/core/threads/host.hpp"
 #include "ui/canvas/state/display_profile.hpp"
 #include "ui/common/state/qt_images.hpp"
 #include "ui/common/state/qt_text.hpp"

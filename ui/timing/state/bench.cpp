@@ -3,7 +3,7 @@
 #include "engine/bench/model_benchmark.hpp"
 #include "engine/bench/tensor_benchmark.hpp"
 #include "engine/bench/workloads.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // A RAW file, as its sensor's samples or as LibRaw's plain development into 16-bit sRGB with the camera's white
 // balance.
 
-#include "engine/core/platform.hpp"
-#include "engine/core/srgb.hpp"
+#include "engine/core/image/srgb.hpp"
+#include "engine/core/system/platform.hpp"
 #include "engine/io/metadata/tiff_tags.hpp"
 #include "engine/io/photo.hpp"
 #include "engine/io/readers/raw/container.hpp"

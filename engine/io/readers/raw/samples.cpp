@@ -1,6 +1,6 @@
 #include "engine/io/readers/raw/samples.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 #include "engine/io/readers/raw/gain_maps.hpp"
 
 #include <libraw/libraw.h>

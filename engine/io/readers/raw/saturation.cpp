@@ -1,6 +1,6 @@
 #include "engine/io/readers/raw/saturation.hpp"
 
-#include "engine/core/parallel.hpp"
+#include "engine/core/threads/parallel.hpp"
 
 #include <libraw/libraw.h>
 
