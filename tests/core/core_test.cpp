@@ -27,6 +27,7 @@ TEST(Text, SplitsLinesAtEveryKindOfEnding) {
 
 TEST(Text, SuggestsTheNearestChoice) {
     EXPECT_EQ(nearest("saturaton", {"hue", "saturation", "blur"}), "saturation");
+    EXPECT_EQ(nearest("auto_levels", {"levels", "auto-levels"}), "auto-levels");
     EXPECT_EQ(nearest("gaussian-blur", {"grayscale", "blur"}), "blur");
 }
 

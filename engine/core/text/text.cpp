@@ -110,11 +110,13 @@ std::string american(std::string_view name) {
 
 std::string nearest(std::string_view word, const std::vector<std::string>& choices) {
     const std::string typed = lower_case(word.substr(0, 64));
-    // A choice that contains the word, or is contained in it, beats one that is merely short.
+    // A choice that is a slip away, contains the word or is contained in it, beats one that is merely short.
     return *std::ranges::min_element(choices, {}, [&](const std::string& choice) {
         const bool related = std::min(typed.size(), choice.size()) >= 3 &&
                              (choice.find(typed) != std::string::npos || typed.find(choice) != std::string::npos);
-        return std::pair(!related, edit_distance(typed, choice));
+        const std::size_t edits = edit_distance(typed, choice);
+        const bool is_slip = 4 * edits <= typed.size();
+        return std::pair(!related && !is_slip, edits);
     });
 }
 
