@@ -27,6 +27,7 @@ import pyvips
 import torch
 import torch._inductor.config
 from numpy.typing import NDArray
+from performance.clock import wall_ms
 from performance.page import Page, markdown, text
 from PIL import Image, ImageFilter
 from torchvision.transforms.v2 import functional
@@ -126,17 +127,6 @@ def works() -> list[Work]:
     return [hue, exposure, blur, median, resize, chain]
 
 
-def median_ms(run: Callable[[], object]) -> float:
-    """After a warm-up."""
-    run()
-    times: list[float] = []
-    while len(times) < 3 or (sum(times) < 400 and len(times) < 2000):
-        start = time.perf_counter()
-        run()
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times)
-
-
 def torch_forms(step: Step, device: str) -> list[Step]:
     """Eager, compiled, and compiled for planes. To and from a GPU, pixels go through pinned memory."""
 
@@ -180,7 +170,7 @@ def peer_ms(forms: list[Step], pixels: Pixels, ours: Pixels) -> float | str:
         if (apart := np.abs(made.astype(np.int16) - ours).mean()) > 3:
             raise ValueError(f"a peer does other work: it is {apart:.1f} levels from ours on average")
         # Only PyTorch, which has several forms, spends seconds on warming up.
-        times.append(first_ms if first_ms > 10_000 and len(forms) == 1 else median_ms(partial(form, pixels)))
+        times.append(first_ms if first_ms > 10_000 and len(forms) == 1 else wall_ms(partial(form, pixels)))
     return min(times) if times else ""
 
 
@@ -190,7 +180,7 @@ def own_ms(engine: lorikeet.Engine, pixels: Pixels, steps: list[str]) -> list[fl
     for _ in range(3):
         timing = engine.bench(pixels, *steps)
         alone.append(timing.end_to_end_unpooled_ms or timing.cpu_ms or 0)
-        calls.append(median_ms(partial(engine.apply, pixels, *steps)))
+        calls.append(wall_ms(partial(engine.apply, pixels, *steps)))
     return [statistics.median(calls), statistics.median(alone)]
 
 
@@ -199,8 +189,8 @@ def line(label: str, work: Work, pixels: Pixels, device: str) -> list[str]:
     ours = engine.apply(pixels, *steps)
     cells: list[float | str] = [*own_ms(engine, pixels, steps)]
     if device == "gpu":
-        cells.append(median_ms(partial(engine.apply, engine.upload(pixels), *steps)))
-        cells.append(median_ms(partial(lorikeet.Engine("cpu").apply, pixels, *steps)))
+        cells.append(wall_ms(partial(engine.apply, engine.upload(pixels), *steps)))
+        cells.append(wall_ms(partial(lorikeet.Engine("cpu").apply, pixels, *steps)))
     peers = [
         [work.opencv],
         [in_turn(Image.fromarray, work.pillow, np.asarray)],

@@ -10,8 +10,9 @@ from pathlib import Path
 import torch
 from torchvision.io import decode_jpeg, encode_jpeg, read_file
 
+from performance.clock import wall_ms
 from performance.page import Row
-from performance.setup import CORES, Setup, step_options, wall_ms
+from performance.setup import CORES, Setup, step_options
 from performance.torch_filters import CHAIN, chain
 
 BATCH = 300

@@ -14,8 +14,9 @@ import torchvision
 import transformers
 from torch.nn import functional
 
+from performance.clock import gpu_ms, wall_ms
 from performance.page import Row
-from performance.setup import CORES, Setup, gpu_ms, wall_ms
+from performance.setup import CORES, Setup
 
 Network: TypeAlias = Callable[[torch.Tensor], Any]
 

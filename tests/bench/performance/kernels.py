@@ -12,8 +12,9 @@ from PIL import Image
 from torchvision.io import decode_jpeg, encode_jpeg, read_file
 
 from performance import torch_filters
+from performance.clock import Work, gpu_ms, wall_ms
 from performance.page import Row
-from performance.setup import HEIGHT, WIDTH, Setup, Work, gpu_ms, step_options, wall_ms
+from performance.setup import HEIGHT, WIDTH, Setup, step_options
 
 
 def row(setup: Setup, work: str, steps: list[str], peers: dict[str, Work], *source: object) -> Row:

@@ -5,8 +5,9 @@ import re
 import torch
 from torch import nn
 
+from performance.clock import gpu_ms
 from performance.page import Row
-from performance.setup import Setup, gpu_ms
+from performance.setup import Setup
 
 
 def uniform(*shape: int) -> torch.Tensor:
