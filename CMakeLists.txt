@@ -32,6 +32,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/unity.cmake)
 
 add_subdirectory(engine)
 if(LORIKEET_WINDOW)

@@ -21,6 +21,7 @@ if(LORIKEET_SERVER)
         LORIKEET_HTTPLIB_TIMES=$<VERSION_GREATER_EQUAL:${httplib_VERSION},0.19>
         LORIKEET_HTTPLIB_WAITS=$<VERSION_GREATER_EQUAL:${httplib_VERSION},0.20>)
 endif()
+lorikeet_unite_folders(lorikeet-cli)
 
 if(LORIKEET_WINDOW)
     add_executable(lorikeet WIN32 main.cpp ${resources})

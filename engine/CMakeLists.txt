@@ -4,6 +4,13 @@ else()
     set(other_system windows)
 endif()
 
+# These use the names of their shaders, which recur from file to file.
+set(compiled_alone "filters/library|io/jpeg")
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+    # What is inlined decides the speed of a pixel loop and its last bit, so these are tested as users compile them.
+    string(APPEND compiled_alone "|core|filters|[a-z]+/cpu")
+endif()
+
 # One library a folder. Each links only the folders that it may include, so a wrong include does not link.
 function(lorikeet_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -14,6 +21,7 @@ function(lorikeet_layer name)
     set_target_properties(lorikeet_${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     target_precompile_headers(lorikeet_${name} PRIVATE ${LORIKEET_COMMON_HEADERS})
+    lorikeet_unite_folders(lorikeet_${name} APART "^engine/(${compiled_alone})/")
 endfunction()
 
 lorikeet_layer(core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenCV::imgproc ${CMAKE_DL_LIBS})

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(lorikeet_ui STATIC ${sources})
+lorikeet_unite_folders(lorikeet_ui)
 set_target_properties(lorikeet_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(lorikeet_ui PUBLIC lorikeet_diagnostics Qt6::Widgets PRIVATE Qt6::Svg)
 if(xcb_FOUND)

@@ -30,7 +30,7 @@ Json row_json(const bench::ModelTiming& timing) {
 }
 
 template <class... Cells>
-void print_columns(const Cells&... cells) {
+void print_model_columns(const Cells&... cells) {
     print_result(fmt::format("{:>8} {:>9} {:>6} {:>9} {:>9} {:>10} {:>6} {:>9} {:>8}  {}", cells...));
 }
 
@@ -46,16 +46,17 @@ void print_table(const std::vector<bench::ModelTiming>& timings) {
         return side ? std::to_string(divide_up(side->peak_memory, mebibyte)) : "-";
     };
     print_result("");
-    print_columns("", "", "CPU", "GPU", "GPU", "GPU", "GPU", "GPU", "", "");
-    print_columns("load", "CPU", "MiB", "first run", "compute", "end to end", "MiB", "precision", "diff", "network");
+    print_model_columns("", "", "CPU", "GPU", "GPU", "GPU", "GPU", "GPU", "", "");
+    print_model_columns("load", "CPU", "MiB", "first run", "compute", "end to end", "MiB", "precision", "diff",
+                        "network");
     for (const bench::ModelTiming& t : timings) {
         std::vector<std::string> shapes;
         std::ranges::transform(t.inputs, std::back_inserter(shapes), nn::to_text);
-        print_columns(time_text(t.load_ms), time_text(t.cpu_ms), mebibytes(t.on_cpu),
-                      t.on_gpu ? time_text(t.on_gpu->first_run_ms) : "-", time_text(t.gpu_ms),
-                      time_text(t.end_to_end_ms), mebibytes(t.on_gpu), t.on_gpu ? precision_name(t.used_fp16) : "-",
-                      t.max_diff ? fmt::format("{:.2g}", *t.max_diff) : "-",
-                      fmt::format("{} on {}", t.name, join(shapes, ", ")));
+        print_model_columns(
+            time_text(t.load_ms), time_text(t.cpu_ms), mebibytes(t.on_cpu),
+            t.on_gpu ? time_text(t.on_gpu->first_run_ms) : "-", time_text(t.gpu_ms), time_text(t.end_to_end_ms),
+            mebibytes(t.on_gpu), t.on_gpu ? precision_name(t.used_fp16) : "-",
+            t.max_diff ? fmt::format("{:.2g}", *t.max_diff) : "-", fmt::format("{} on {}", t.name, join(shapes, ", ")));
     }
 }
 

@@ -3,6 +3,7 @@ set(package ${PROJECT_BINARY_DIR}/python/lorikeet)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 Python_add_library(lorikeet_native MODULE WITH_SOABI ${sources})
+lorikeet_unite_folders(lorikeet_native)
 target_link_libraries(lorikeet_native PRIVATE lorikeet_bench pybind11::headers)
 # Nothing of ours may take the place of another module's symbols.
 target_link_options(lorikeet_native PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)

@@ -24,11 +24,11 @@ io::Picture trial_picture() {
 }
 
 /// A JPEG in a file without a name.
-class Trial {
+class TrialFile {
 public:
-    explicit Trial(const io::EncodedPhoto& write) { write(file_, {}); }
+    explicit TrialFile(const io::EncodedPhoto& write) { write(file_, {}); }
     /// By the CPU.
-    explicit Trial(int quality) {
+    explicit TrialFile(int quality) {
         io::write_photo(io::StreamedPicture::of(trial_picture()), {}, {io::Format::jpeg, quality}, file_, {});
     }
 
@@ -43,7 +43,7 @@ private:
 
 bool decodes_right(gpu::SharedDevice& device) {
     const auto is_right = [&](int quality) {
-        const Trial trial(quality);
+        const TrialFile trial(quality);
         const io::Upload photo = trial.open();
         const std::optional<io::Photo> decoded = photo.on_gpu ? photo.on_gpu->decode(device) : std::nullopt;
         return decoded && largest_difference(device.to_host(decoded->picture.pixels), trial.pixels()) == 0;
@@ -55,8 +55,8 @@ bool encodes_right(gpu::SharedDevice& device) {
     const auto is_right = [&](int quality) {
         const io::Picture picture{device.to_device(clone(trial_picture().pixels, *device.device().host_pool()))};
         const io::EncodedPhoto encoded = io::encode_on_gpu(picture, {}, {io::Format::jpeg, quality}, device);
-        const Image expected = Trial(quality).pixels();
-        const Trial trial(encoded);
+        const Image expected = TrialFile(quality).pixels();
+        const TrialFile trial(encoded);
         try {
             return largest_difference(trial.pixels(), expected) == 0;
         } catch (const FileError&) {

@@ -11,7 +11,7 @@
 namespace lorikeet::bench {
 namespace {
 
-constexpr int window = 11;
+constexpr int ssim_window = 11;
 
 int channels_of(const Image& a, const Image& b) {
     return is_opaque(a) && is_opaque(b) ? 3 : 4;
@@ -34,8 +34,9 @@ cv::Mat plane_of(const Image& image, int channel) {
 double sum_of_ssim(const cv::Mat& a, const cv::Mat& b) {
     const auto local_mean = [](const cv::Mat& values) {
         cv::Mat blurred;
-        cv::GaussianBlur(values, blurred, {window, window}, 1.5);
-        return blurred({window / 2, window / 2, values.cols - window + 1, values.rows - window + 1});
+        cv::GaussianBlur(values, blurred, {ssim_window, ssim_window}, 1.5);
+        return blurred(
+            {ssim_window / 2, ssim_window / 2, values.cols - ssim_window + 1, values.rows - ssim_window + 1});
     };
     constexpr double c1 = 0.01 * 0.01;
     constexpr double c2 = 0.03 * 0.03;
@@ -82,15 +83,15 @@ Comparison compare(const Image& a, const Image& b) {
     std::vector<double> similarities(tasks);
     parallel_for(tasks, [&](int task) {
         const int top = task / channels * band;
-        const Rect rows = Rect{0, top, a.width(), band + window - 1}.clamped(Rect::of(a.size()));
+        const Rect rows = Rect{0, top, a.width(), band + ssim_window - 1}.clamped(Rect::of(a.size()));
         const cv::Mat first = plane_of(a.part(rows), task % channels);
         const cv::Mat second = plane_of(b.part(rows), task % channels);
-        similarities[task] = std::min(rows.width, rows.height) >= window ? sum_of_ssim(first, second) : 0;
+        similarities[task] = std::min(rows.width, rows.height) >= ssim_window ? sum_of_ssim(first, second) : 0;
     });
 
     Comparison result{.max_diff = largest_difference(a, b), .psnr = psnr(a, b)};
-    if (std::min(a.width(), a.height()) >= window) {
-        const Size inside{a.width() - window + 1, a.height() - window + 1};
+    if (std::min(a.width(), a.height()) >= ssim_window) {
+        const Size inside{a.width() - ssim_window + 1, a.height() - ssim_window + 1};
         result.ssim = std::reduce(similarities.begin(), similarities.end()) / double(inside.area() * channels);
     }
     return result;

@@ -8,12 +8,12 @@
 namespace lorikeet::bench {
 namespace {
 
-struct Sample {
+struct ModelSample {
     nn::RunTimes times;
     double wall_ms = 0;
 };
 
-double largest_difference(const std::vector<nn::Tensor>& a, const std::vector<nn::Tensor>& b) {
+double largest_output_difference(const std::vector<nn::Tensor>& a, const std::vector<nn::Tensor>& b) {
     double largest = 0;
     for (std::size_t output = 0; output < a.size(); ++output) {
         for (std::size_t i = 0; i < a[output].floats().size(); ++i) {
@@ -24,17 +24,17 @@ double largest_difference(const std::vector<nn::Tensor>& a, const std::vector<nn
     return largest;
 }
 
-class Measurement {
+class ModelMeasurement {
 public:
-    Measurement(render::Engine& engine, std::shared_ptr<const nn::Model> model, std::vector<nn::Tensor> inputs,
-                const BenchmarkOptions& options)
+    ModelMeasurement(render::Engine& engine, std::shared_ptr<const nn::Model> model, std::vector<nn::Tensor> inputs,
+                     const BenchmarkOptions& options)
         : engine_(engine), model_(std::move(model)), inputs_(std::move(inputs)), options_(options) {}
 
     std::vector<nn::Tensor> on_cpu(ModelTiming& timing) {
         request_ = options_.request(render::Backend::cpu);
         timing.on_cpu = first_run();
-        const std::vector<Sample> samples = run_repeatedly();
-        timing.cpu_ms = median(samples, [](const Sample& s) { return s.times.compute_ms; });
+        const std::vector<ModelSample> samples = run_repeatedly();
+        timing.cpu_ms = median(samples, [](const ModelSample& s) { return s.times.compute_ms; });
         timing.cpu_label = last_.device;
         add_layer_times(timing.layers, &PartTime::cpu_ms, layers_of(samples));
         return last_.outputs;
@@ -48,18 +48,18 @@ public:
         timing.warnings = last_.warnings;
         request_.precision = last_.used_fp16 ? nn::Precision::fp16 : nn::Precision::fp32;
         wake_up(adapter, [&] { run(); });
-        const std::vector<Sample> samples = run_repeatedly();
-        timing.upload_ms = median(samples, [](const Sample& s) { return s.times.upload_ms; });
-        timing.gpu_ms = median(samples, [](const Sample& s) { return s.times.compute_ms; });
-        timing.download_ms = median(samples, [](const Sample& s) { return s.times.download_ms; });
-        timing.end_to_end_ms = median(samples, &Sample::wall_ms);
+        const std::vector<ModelSample> samples = run_repeatedly();
+        timing.upload_ms = median(samples, [](const ModelSample& s) { return s.times.upload_ms; });
+        timing.gpu_ms = median(samples, [](const ModelSample& s) { return s.times.compute_ms; });
+        timing.download_ms = median(samples, [](const ModelSample& s) { return s.times.download_ms; });
+        timing.end_to_end_ms = median(samples, &ModelSample::wall_ms);
         request_.time_layers = true;
         add_layer_times(timing.layers, &PartTime::gpu_ms, layers_of(run_repeatedly()));
         return last_.outputs;
     }
 
 private:
-    Sample run() {
+    ModelSample run() {
         last_ = {};
         last_ = engine_.infer(model_, inputs_, request_);
         return {last_.times, last_.wall_ms};
@@ -67,16 +67,16 @@ private:
 
     ModelSide first_run() { return {run().wall_ms, last_.memory}; }
 
-    std::vector<Sample> run_repeatedly() {
+    std::vector<ModelSample> run_repeatedly() {
         return repeat([&] { return run(); }, options_.budget_ms);
     }
 
-    [[nodiscard]] render::NamedTimes layers_of(const std::vector<Sample>& samples) const {
+    [[nodiscard]] render::NamedTimes layers_of(const std::vector<ModelSample>& samples) const {
         render::NamedTimes layers;
         layers.reserve(last_.layer_names.size());
         for (std::size_t i = 0; i < last_.layer_names.size(); ++i) {
             layers.emplace_back(last_.layer_names[i],
-                                median(samples, [i](const Sample& s) { return s.times.layer_ms[i]; }));
+                                median(samples, [i](const ModelSample& s) { return s.times.layer_ms[i]; }));
         }
         return layers;
     }
@@ -111,12 +111,12 @@ ModelTiming measure_model(render::Engine& engine, const NamedModel& model, std::
         made_up_inputs(network, size, adapter && !adapter->software() ? Size{960, 540} : Size{128, 128});
     std::ranges::transform(inputs, std::back_inserter(timing.inputs), &nn::Tensor::shape);
 
-    Measurement measurement(engine, network, inputs, options);
+    ModelMeasurement measurement(engine, network, inputs, options);
     const std::vector<nn::Tensor> from_cpu = options.cpu ? measurement.on_cpu(timing) : std::vector<nn::Tensor>();
     const std::vector<nn::Tensor> from_gpu = adapter ? measurement.on_gpu(timing) : std::vector<nn::Tensor>();
     std::ranges::transform(adapter ? from_gpu : from_cpu, std::back_inserter(timing.outputs), &nn::Tensor::shape);
     if (options.cpu && adapter) {
-        timing.max_diff = largest_difference(from_cpu, from_gpu);
+        timing.max_diff = largest_output_difference(from_cpu, from_gpu);
     }
     return timing;
 }

@@ -30,7 +30,7 @@ enum Opcode : std::uint16_t {
 constexpr Word capability_nv = 5357;
 constexpr Word capability_khr = 6022;
 constexpr Word workgroup_scope = 2;
-constexpr Word subgroup_scope = 3;
+constexpr Word spirv_subgroup_scope = 3;
 enum Use : std::uint8_t { left_use, right_use, sums_use };
 
 constexpr std::size_t header_words = 5;
@@ -67,7 +67,7 @@ private:
 
     void add_numbers(Word integer_type) {
         first_number_ = result_[id_bound];
-        for (Word value = 0; value <= subgroup_scope; ++value) {
+        for (Word value = 0; value <= spirv_subgroup_scope; ++value) {
             write(constant, {integer_type, result_[id_bound]++, value});
         }
     }
@@ -80,7 +80,7 @@ private:
         const bool is_right = values_.at(operands[2]) == workgroup_scope;
         has_right_matrix_ = has_right_matrix_ || is_right;
         const Use factor = is_right ? right_use : left_use;
-        operands[2] = number(subgroup_scope);
+        operands[2] = number(spirv_subgroup_scope);
         operands.push_back(number(values_.at(operands[1]) == 32 ? sums_use : factor));
         write(type_khr, operands);
     }

@@ -10,21 +10,6 @@ namespace {
 using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
 
-/// What a stream keeps for each of its phases.
-struct Lane {
-    Lane(const Context& context, const Queue& chosen)
-        : queue(context.device, chosen.family, chosen.index), pool(context.device, {{}, chosen.family}),
-          commands(std::move(
-              vk::raii::CommandBuffers(context.device, {*pool, vk::CommandBufferLevel::ePrimary, 1}).front())),
-          done(context.device, vk::SemaphoreCreateInfo()), timestamp_bits(chosen.timestamp_bits) {}
-
-    vk::raii::Queue queue;
-    vk::raii::CommandPool pool;
-    vk::raii::CommandBuffer commands;
-    vk::raii::Semaphore done;
-    std::uint32_t timestamp_bits;
-};
-
 /// The host memory in `work` whose caches the driver does not keep right by itself.
 std::vector<vk::MappedMemoryRange> incoherent_ranges(const Work& work) {
     std::vector<vk::MappedMemoryRange> ranges;
@@ -49,6 +34,21 @@ std::vector<vk::MappedMemoryRange> incoherent_ranges(const Work& work) {
 }
 
 } // namespace
+
+/// What a stream keeps for each of its phases.
+struct Lane {
+    Lane(const Context& context, const Queue& chosen)
+        : queue(context.device, chosen.family, chosen.index), pool(context.device, {{}, chosen.family}),
+          commands(std::move(
+              vk::raii::CommandBuffers(context.device, {*pool, vk::CommandBufferLevel::ePrimary, 1}).front())),
+          done(context.device, vk::SemaphoreCreateInfo()), timestamp_bits(chosen.timestamp_bits) {}
+
+    vk::raii::Queue queue;
+    vk::raii::CommandPool pool;
+    vk::raii::CommandBuffer commands;
+    vk::raii::Semaphore done;
+    std::uint32_t timestamp_bits;
+};
 
 class Stream::Commands {
 public:

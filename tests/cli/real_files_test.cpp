@@ -41,8 +41,8 @@ std::map<std::string, std::string> convert_all(const Folder& output, std::vector
     EXPECT_THAT(result.err, testing::ContainsRegex(fmt::format("[0-9]+ done, {} failed[^\n]*\n$", 20 + unread_exrs)));
     std::map<std::string, std::string> failures;
     for (const std::string_view line : lines(result.out)) {
-        if (const auto json = nlohmann::json::parse(line); json["status"] == "failed") {
-            failures[fs::path(json["input"].get<std::string>()).filename()] = json["error"];
+        if (const auto row = nlohmann::json::parse(line); row["status"] == "failed") {
+            failures[fs::path(row["input"].get<std::string>()).filename()] = row["error"];
         }
     }
     return failures;

@@ -20,7 +20,7 @@ double fall(double from, double to, double at) {
     return 1 - (3 * t * t - 2 * t * t * t);
 }
 
-double disc(double x, double y, double middle_x) {
+double soft_disc(double x, double y, double middle_x) {
     return fall(20, 40, std::hypot(x - middle_x, y - 60));
 }
 
@@ -55,7 +55,7 @@ TEST_P(Kinds, LinearIsSquareToItsLineInPixels) {
 }
 
 TEST_P(Kinds, RadialIsRoundOrATurnedEllipse) {
-    EXPECT_TRUE(follows({"m=radial:x=0.3,radius=0.2"}, [](double x, double y) { return disc(x, y, 60); }));
+    EXPECT_TRUE(follows({"m=radial:x=0.3,radius=0.2"}, [](double x, double y) { return soft_disc(x, y, 60); }));
     EXPECT_TRUE(follows({"m=radial:radius=0.4,aspect=4,degrees=30,softness=0.25"}, [](double x, double y) {
         const double angle = std::atan2(y - 60, x - 100) - std::numbers::pi / 6;
         return fall(0.75, 1, std::hypot(x - 100, y - 60) * std::hypot(std::cos(angle) / 80, std::sin(angle) / 20));
@@ -75,7 +75,7 @@ TEST_P(Kinds, BrushPaintsWithFlowAndPressureAndErases) {
         follows({"m=brush:points=0.2 0.5 0.8 0.5,radius=0.05,flow=0.5", "m=brush:points=0.5 0.5,radius=0.2,flow=0.6",
                  "m=brush:points=0 0 1 1,radius=0.04,softness=1,erase"},
                 [&](double x, double y) {
-                    const double painted = 1 - (1 - 0.5 * along_row(x, y)) * (1 - 0.6 * disc(x, y, 100));
+                    const double painted = 1 - (1 - 0.5 * along_row(x, y)) * (1 - 0.6 * soft_disc(x, y, 100));
                     return painted * (1 - fall(0, 8, std::abs(120 * x - 200 * y) / std::hypot(200, 120)));
                 }));
 }
@@ -132,7 +132,7 @@ TEST_P(Kinds, PartsAddSubtractIntersectAndInvert) {
     const std::string left = "m=radial:x=0.4,radius=0.2";
     const std::string right = "=radial:x=0.6,radius=0.2";
     const auto both = [](const std::function<double(double, double)>& join) {
-        return [=](double x, double y) { return join(disc(x, y, 80), disc(x, y, 120)); };
+        return [=](double x, double y) { return join(soft_disc(x, y, 80), soft_disc(x, y, 120)); };
     };
     EXPECT_TRUE(follows({left, "m" + right}, both([](double a, double b) { return 1 - (1 - a) * (1 - b); })));
     EXPECT_TRUE(

@@ -10,7 +10,7 @@ using nn::Shape;
 using nn::Tensor;
 
 /// Images of `windows` windows each. Every head has a bias, and every window a mask, if asked.
-struct Case {
+struct AttentionCase {
     std::int64_t queries = 1;
     std::int64_t keys = 1;
     std::int64_t key_width = 1;
@@ -32,7 +32,7 @@ struct Tensors {
 
 constexpr float scale = 0.6F;
 
-Tensors tensors_for(const Case& c) {
+Tensors tensors_for(const AttentionCase& c) {
     const std::int64_t batch = c.images * c.windows;
     // The first keys are masked out for some queries, whole blocks of them.
     std::vector<float> mask(c.windows * c.queries * c.keys);
@@ -46,7 +46,7 @@ Tensors tensors_for(const Case& c) {
             Tensor::of_reals({c.windows, 1, c.queries, c.keys}, mask)};
 }
 
-Tensor by_definition(const Case& c, const Tensors& t) {
+Tensor by_definition(const AttentionCase& c, const Tensors& t) {
     const Shape rows{c.images * c.windows, c.queries, c.heads};
     std::vector<double> results;
     nn::for_each_index(rows, [&](const Shape& index) {
@@ -74,7 +74,7 @@ Tensor by_definition(const Case& c, const Tensors& t) {
 }
 
 /// As a Swin transformer has it. The keys and values are the second and third input.
-nn::Graph spelt_out(const Case& c, const Tensors& t) {
+nn::Graph spelt_out(const AttentionCase& c, const Tensors& t) {
     GraphWriter g(t.queries.shape);
     // Through a layer, since only what layers write is stored in fp16.
     const auto by_heads = [&](const std::string& name, const Integers& order) {
@@ -103,7 +103,7 @@ int attention_layers(const nn::Program& program) {
 
 class Attention : public testing::TestWithParam<Way> {
 protected:
-    static void check(const Case& c) {
+    static void check(const AttentionCase& c) {
         SCOPED_TRACE(
             fmt::format("{} queries, {} keys, widths {} and {}", c.queries, c.keys, c.key_width, c.value_width));
         const Tensors t = tensors_for(c);
@@ -143,7 +143,7 @@ TEST_P(Attention, IsRightOnRandomSizes) {
 
 TEST(AttentionPattern, NeedsNoSquareMatrix) {
     // Its scores would be 17 GB.
-    const Case c{.queries = 65'536, .keys = 65'536, .key_width = 4, .value_width = 4};
+    const AttentionCase c{.queries = 65'536, .keys = 65'536, .key_width = 4, .value_width = 4};
     const Tensor tokens = random_tensor({1, c.queries, 1, 4}, 1);
     const nn::Program program = nn::Model(spelt_out(c, {tokens})).program_for(std::vector(3, tokens));
     for (const nn::Buffer& buffer : program.buffers) {

@@ -8,7 +8,7 @@ namespace {
 using nn::Shape;
 using nn::Tensor;
 
-struct Case {
+struct GradientCase {
     std::string name;
     /// Of the inputs, which are called "0", "1" and so on. The nodes' results are called "a", "b" and so on.
     std::vector<Shape> shapes;
@@ -16,7 +16,7 @@ struct Case {
     nn::LossKind loss = nn::LossKind::l2;
 };
 
-void PrintTo(const Case& tried, std::ostream* stream) { // NOLINT(readability-identifier-naming)
+void PrintTo(const GradientCase& tried, std::ostream* stream) { // NOLINT(readability-identifier-naming)
     *stream << tried.name;
 }
 
@@ -28,7 +28,7 @@ GraphWriter::Attributes window(std::int64_t side, std::int64_t stride, std::int6
     return {{"kernel_shape", Integers(2, side)}, {"strides", Integers(2, stride)}, {"pads", Integers(4, pad)}};
 }
 
-std::vector<Case> cases() {
+std::vector<GradientCase> cases() {
     return {
         {"convolution", {{2, 3, 7, 6}, {5, 3, 3, 3}, {5}}, {node("Conv", {"0", "1", "2"}, window(3, 1, 1))}},
         {"strided_convolution",
@@ -75,7 +75,7 @@ std::vector<float> spaced_numbers(std::int64_t count, unsigned seed) {
 /// The loss of a case, and then its gradient for each input.
 class Derivation {
 public:
-    explicit Derivation(const Case& tried) : loss_(tried.loss) {
+    explicit Derivation(const GradientCase& tried) : loss_(tried.loss) {
         nn::Graph graph{.opset = 20, .nodes = tried.nodes};
         for (const Shape& shape : tried.shapes) {
             graph.inputs.push_back({.name = std::to_string(inputs.size())});
@@ -125,7 +125,7 @@ float largest_of(const Tensor& tensor) {
     return std::abs(std::ranges::max(tensor.floats(), {}, [](float value) { return std::abs(value); }));
 }
 
-using Gradients = testing::TestWithParam<Case>;
+using Gradients = testing::TestWithParam<GradientCase>;
 
 // One element moves the loss by less than a float can show. So many move at once, each uphill by the gradient's own
 // account: any that is wrong then changes the sum, rather than cancelling out.

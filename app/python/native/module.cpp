@@ -71,7 +71,7 @@ std::vector<std::string> device_labels() {
     return labels;
 }
 
-std::shared_ptr<ArrayEngine> make_engine(const std::string& device, const std::string& precision,
+std::shared_ptr<ArrayEngine> open_engine(const std::string& device, const std::string& precision,
                                          std::optional<std::size_t> gpu_memory, std::optional<int> threads,
                                          std::optional<double> max_megapixels) {
     const Call call;
@@ -99,7 +99,7 @@ void bind(py::module_& module) {
     bind_steps(module);
 
     py::class_<ArrayEngine, std::shared_ptr<ArrayEngine>> engine(module, "Engine");
-    engine.def(py::init(&make_engine)).def("label", label_of).def("fork_warning", [](const ArrayEngine& self) {
+    engine.def(py::init(&open_engine)).def("label", label_of).def("fork_warning", [](const ArrayEngine& self) {
         const std::string& note = self.engine()->choice().note;
         return !note.empty() && gpu::is_lost_in_fork() ? "the CPU is used, since " + note : "";
     });

@@ -101,7 +101,7 @@ py::dict to_dict(const batch::BatchResult& result) {
                     "decoder"_a = codec(result.decoder), "encoder"_a = codec(result.encoder));
 }
 
-void process(const ArrayEngine& engine, const Steps& steps, const py::dict& given, const py::function& tell) {
+void process_files(const ArrayEngine& engine, const Steps& steps, const py::dict& given, const py::function& tell) {
     BatchOrder order{
         .output = to_path(given["output"].cast<std::string>()),
         .extension = given["format"].cast<std::optional<std::string>>(),
@@ -181,7 +181,7 @@ void bind_pictures(py::module_& module, py::class_<ArrayEngine, std::shared_ptr<
         .def("keep", keep)
         .def("read", read_file)
         .def("write", write_file)
-        .def("batch", process)
+        .def("batch", process_files)
         .def("bench", measure);
 }
 

@@ -1,0 +1,16 @@
+# Where CMAKE_UNITY_BUILD is on, the sources of each folder are compiled as one, since most of a compiler's time goes to
+# the templates in the headers that they share. Those that match APART stay by themselves.
+function(lorikeet_unite_folders target)
+    cmake_parse_arguments(PARSE_ARGV 1 "" "" APART "")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+        if(NOT _APART OR NOT name MATCHES "${_APART}")
+            cmake_path(GET name PARENT_PATH folder)
+            string(MAKE_C_IDENTIFIER ${folder} group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
+    endforeach()
+endfunction()
