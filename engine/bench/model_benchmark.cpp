@@ -2,6 +2,7 @@
 
 #include "engine/bench/model_inputs.hpp"
 #include "engine/bench/repetition.hpp"
+#include "engine/bench/tensor_run.hpp"
 #include "engine/core/text/text.hpp"
 #include "engine/models/architectures.hpp"
 
@@ -16,10 +17,7 @@ struct ModelSample {
 double largest_output_difference(const std::vector<nn::Tensor>& a, const std::vector<nn::Tensor>& b) {
     double largest = 0;
     for (std::size_t output = 0; output < a.size(); ++output) {
-        for (std::size_t i = 0; i < a[output].floats().size(); ++i) {
-            const double difference = std::abs(a[output].floats()[i] - b[output].floats()[i]);
-            largest = std::isnan(difference) ? difference : std::max(largest, difference);
-        }
+        largest = std::max(largest, largest_difference(a[output].floats(), b[output].floats()));
     }
     return largest;
 }
